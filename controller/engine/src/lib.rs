@@ -1,0 +1,1 @@
+//! Strategies, handlers and the task executor.

@@ -1,0 +1,1 @@
+//! Inventory sources, groups and host patterns.

@@ -1,0 +1,1 @@
+//! Zip, ship and start module binaries, and call them.

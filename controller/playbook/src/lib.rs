@@ -1,0 +1,1 @@
+//! From files to typed plays, roles, blocks and tasks.

@@ -1,0 +1,1 @@
+//! The reporters that turn events into output.

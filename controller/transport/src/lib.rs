@@ -1,0 +1,1 @@
+//! A byte stream to a command on a host, as a given user.

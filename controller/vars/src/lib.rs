@@ -1,0 +1,1 @@
+//! Layered, lazy variables that remember where each came from.

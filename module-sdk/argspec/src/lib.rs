@@ -1,0 +1,1 @@
+//! Argument specs and their validator.

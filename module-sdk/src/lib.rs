@@ -1,0 +1,1 @@
+//! Write Ansible modules in Rust.

@@ -1,0 +1,1 @@
+//! The static binaries that run on hosts: the session loop and the built-in modules.
