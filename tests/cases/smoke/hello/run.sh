@@ -1,0 +1,2 @@
+converge playbook.yml
+cat greeting
