@@ -1,0 +1,69 @@
+//! Warnings and the like, from wherever they arise. As with the `log` crate, the program says once where they go.
+
+use std::fmt::Display;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use crate::Origin;
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Notice {
+    pub level: Level,
+    pub message: String,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Level {
+    Warning,
+    /// `removal` says when it goes, such as "ansible-core version 2.23".
+    Deprecation {
+        removal: Option<String>,
+    },
+    /// Shown at this many `-v`s.
+    Verbose(u8),
+}
+
+type Sink = Box<dyn Fn(Notice) + Send + Sync>;
+
+static SINK: OnceLock<Sink> = OnceLock::new();
+static VERBOSITY: AtomicU8 = AtomicU8::new(0);
+
+/// Only the first call counts. Until then, notices are dropped.
+pub fn set_sink(sink: impl Fn(Notice) + Send + Sync + 'static) {
+    let _ = SINK.set(Box::new(sink));
+}
+
+pub fn set_verbosity(verbosity: u8) {
+    VERBOSITY.store(verbosity, Relaxed);
+}
+
+pub fn verbosity() -> u8 {
+    VERBOSITY.load(Relaxed)
+}
+
+pub fn emit(level: Level, message: impl Display, origin: Option<Origin>) {
+    if let Some(sink) = SINK.get() {
+        sink(Notice { level, message: message.to_string(), origin });
+    }
+}
+
+pub fn warn(message: impl Display) {
+    emit(Level::Warning, message, None);
+}
+
+pub fn warn_at(message: impl Display, origin: impl Into<Option<Origin>>) {
+    emit(Level::Warning, message, origin.into());
+}
+
+/// For what ansible-core still runs, and will remove in `version`.
+pub fn deprecate(message: impl Display, version: &str, origin: impl Into<Option<Origin>>) {
+    emit(Level::Deprecation { removal: Some(format!("ansible-core version {version}")) }, message, origin.into());
+}
+
+/// The message is formatted only when it will be shown, so pass `format_args!`.
+pub fn verbose(level: u8, message: impl Display) {
+    if verbosity() >= level {
+        emit(Level::Verbose(level), message, None);
+    }
+}
