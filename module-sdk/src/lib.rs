@@ -25,12 +25,15 @@
 extern crate self as ferrible_sdk;
 
 pub mod accounts;
+pub mod clock;
 pub mod command;
 mod definition;
 #[doc(hidden)]
 pub mod derived;
 mod docs;
 mod error;
+pub mod files;
+pub mod link;
 mod module;
 mod one_shot;
 mod panics;

@@ -172,6 +172,7 @@ impl Module {
     /// The result as the controller gets it.
     pub(crate) fn conclude(&self, outcome: Outcome) -> Map {
         let mut result = outcome.map_or_else(Error::into_map, Report::into_map);
+        crate::files::add_path_info(&mut result);
         if *self.setting("inject_invocation") == true {
             result.insert("invocation".to_owned(), Value::from_iter([("module_args", self.params.clone())]));
         }

@@ -1,6 +1,7 @@
 //! The Python behaviour that playbooks rely on, for hosts and the controller alike.
 
 pub mod boolean;
+pub mod codec;
 pub mod fnmatch;
 pub mod path;
 #[cfg(feature = "regex")]
