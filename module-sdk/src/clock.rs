@@ -37,6 +37,23 @@ impl Time {
         Self::split(epoch, libc::gmtime_r)
     }
 
+    /// `strptime` in the host's zone. As in Python, fields that the pattern lacks are those of the start of 1900.
+    pub fn parse(text: &str, pattern: &str) -> Option<Self> {
+        let (text, pattern) = (CString::new(text).ok()?, CString::new(pattern).ok()?);
+        // SAFETY: all zeroes is a valid `tm`; both strings end in a zero byte; `rest`, unless null, points into `text`.
+        let epoch = unsafe {
+            let mut fields = libc::tm { tm_mday: 1, tm_isdst: -1, ..std::mem::zeroed() };
+            let rest = libc::strptime(text.as_ptr(), pattern.as_ptr(), &mut fields);
+            (!rest.is_null() && *rest == 0).then(|| libc::mktime(&mut fields))
+        };
+        epoch.map(Self::local)
+    }
+
+    /// Seconds since 1970, with their fraction.
+    pub fn seconds(&self) -> f64 {
+        self.epoch as f64 + f64::from(self.micros) / 1e6
+    }
+
     /// The same moment in UTC.
     pub fn to_utc(self) -> Self {
         Self { micros: self.micros, ..Self::utc(self.epoch) }

@@ -51,8 +51,14 @@ pub fn octal(mode: u32) -> String {
     format!("0{:03o}", mode & 0o7777)
 }
 
+/// A result with this key gets nothing from [`add_path_info`], which removes the key.
+pub const NO_PATH_INFO: &str = "_no_path_info";
+
 /// If a result's `path`, or else its `dest`, names something that exists, adds its owner, mode, state and size.
 pub fn add_path_info(result: &mut Map) {
+    if result.shift_remove(NO_PATH_INFO).is_some() {
+        return;
+    }
     let Some(path) = result.get("path").or_else(|| result.get("dest")).and_then(|path| path.as_str()) else { return };
     let path = std::path::PathBuf::from(&text::to_os(path));
     let Ok(metadata) = fs::symlink_metadata(&path) else { return };

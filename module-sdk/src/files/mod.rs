@@ -20,7 +20,7 @@ pub use attributes::{Attributes, Changes, FileArgs};
 pub use backup::backup_local;
 pub use digest::{Algorithm, Hasher};
 pub use edit::{Edit, Saved};
-pub use info::{Kind, add_path_info, octal};
+pub use info::{Kind, NO_PATH_INFO, add_path_info, octal};
 pub use install::{Install, Validator};
 pub use links::real_path;
 pub use mode::{Mode, umask};

@@ -7,6 +7,7 @@ pub mod bootstrap;
 mod frame;
 mod messages;
 mod shell;
+pub mod tree;
 mod wire;
 
 use std::io::Read;
