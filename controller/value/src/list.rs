@@ -12,12 +12,22 @@ pub struct List(Arc<Inner>);
 struct Inner {
     items: Vec<Value>,
     origin: Option<Origin>,
+    is_tuple: bool,
     needs_rendering: Remembered,
 }
 
 impl List {
     pub fn new() -> List {
         List::default()
+    }
+
+    /// Python's tuple. Only a running template has these: rendering turns them into lists.
+    pub fn tuple(items: Vec<Value>) -> List {
+        List(Arc::new(Inner { items, is_tuple: true, ..Inner::default() }))
+    }
+
+    pub fn is_tuple(&self) -> bool {
+        self.0.is_tuple
     }
 
     #[must_use]
@@ -31,7 +41,7 @@ impl List {
     }
 
     pub fn needs_rendering(&self) -> bool {
-        self.0.needs_rendering.get(|| self.iter().any(Value::needs_rendering))
+        self.is_tuple() || self.0.needs_rendering.get(|| self.iter().any(Value::needs_rendering))
     }
 
     pub fn push(&mut self, item: impl Into<Value>) {
@@ -63,7 +73,7 @@ impl Deref for List {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> List {
-        List(Arc::new(Inner { items, origin: None, needs_rendering: Remembered::default() }))
+        List(Arc::new(Inner { items, ..Inner::default() }))
     }
 }
 
@@ -83,6 +93,6 @@ impl<'a> IntoIterator for &'a List {
 
 impl PartialEq for List {
     fn eq(&self, other: &List) -> bool {
-        self.is(other) || **self == **other
+        self.is(other) || (self.is_tuple() == other.is_tuple() && **self == **other)
     }
 }

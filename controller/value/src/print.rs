@@ -47,11 +47,15 @@ impl Debug for Value {
 
 impl Debug for List {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('[')?;
+        f.write_char(if self.is_tuple() { '(' } else { '[' })?;
         for (index, item) in self.iter().enumerate() {
             write!(f, "{}{item:?}", if index == 0 { "" } else { ", " })?;
         }
-        f.write_char(']')
+        f.write_str(match (self.is_tuple(), self.len()) {
+            (false, _) => "]",
+            (true, 1) => ",)",
+            (true, _) => ")",
+        })
     }
 }
 
