@@ -38,6 +38,8 @@ mod module;
 mod one_shot;
 mod panics;
 mod param;
+#[doc(hidden)]
+pub mod plugin;
 mod report;
 mod syslog;
 mod testing;
@@ -46,7 +48,7 @@ pub use definition::Definition;
 pub use error::{Context, Error, Result, os_error};
 pub use ferrible_argspec::{self as argspec, Map, Opt, Removal, Spec, Type};
 pub use ferrible_pycompat as pycompat;
-pub use ferrible_sdk_derive::{Args, Choices};
+pub use ferrible_sdk_derive::{Args, Choices, exports};
 pub use module::Module;
 pub use one_shot::{main, one_shot};
 pub use param::{Args, Bits, Bytes, Json, Param};

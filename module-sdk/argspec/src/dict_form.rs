@@ -105,7 +105,7 @@ impl Opt {
         if !self.default.is_null() {
             map.insert("default".to_owned(), self.default.clone());
         }
-        put(&mut map, "choices", self.choices.clone().into());
+        map.extend(self.choices.clone().map(|choices| ("choices".to_owned(), choices.into())));
         put(&mut map, "aliases", self.aliases.clone().into());
         put(&mut map, "env", self.env.clone().into());
         put(&mut map, "no_log", self.no_log.into());

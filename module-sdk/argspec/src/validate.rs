@@ -102,12 +102,15 @@ impl<'a> Validator<'a> {
             params.entry(&option.name).or_insert_with(|| option.default.clone());
         }
         self.fail(rules::required(spec, params));
-        for step in [Self::convert, Self::check_choices] {
-            for option in &spec.options {
-                let takes_null = !option.required && option.default.is_null();
-                if let Some(value) = params.get_mut(&option.name).filter(|value| !(takes_null && value.is_null())) {
-                    step(self, option, value);
-                }
+        for option in &spec.options {
+            let takes_null = !option.required && option.default.is_null();
+            if let Some(value) = params.get_mut(&option.name).filter(|value| !(takes_null && value.is_null())) {
+                self.convert(option, value);
+            }
+        }
+        for option in &spec.options {
+            if let Some(value) = params.get_mut(&option.name) {
+                self.check_choices(option, value);
             }
         }
         for rule in [rules::required_together, rules::required_one_of, rules::required_if, rules::required_by] {
@@ -125,6 +128,11 @@ impl<'a> Validator<'a> {
         if option.required && !option.default.is_null() {
             self.errors.push(format!("internal error: required and default are mutually exclusive for {name}"));
         }
+        if !params.contains_key(name)
+            && let Some(value) = option.env.iter().find_map(std::env::var_os)
+        {
+            params.insert(name.clone(), text::from_os(&value).into());
+        }
         for alias in &option.aliases {
             let Some(value) = params.get(alias).cloned() else { continue };
             if let Some(overridden) = params.insert(name.clone(), value) {
@@ -133,11 +141,6 @@ impl<'a> Validator<'a> {
                     self.out.secrets.add(&overridden);
                 }
             }
-        }
-        if !params.contains_key(name)
-            && let Some(value) = option.env.iter().find_map(std::env::var_os)
-        {
-            params.insert(name.clone(), text::from_os(&value).into());
         }
         for (alias, removal) in option.deprecated_aliases.iter().filter(|(alias, _)| params.contains_key(alias)) {
             self.out.deprecations.push(removal.announce(&format!("Alias '{prefix}{alias}' {SEE_DOCS}")));

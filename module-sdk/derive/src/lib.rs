@@ -6,6 +6,7 @@
 mod args;
 mod attributes;
 mod choices;
+mod exports;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
@@ -22,4 +23,11 @@ pub fn derive_args(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Choices, attributes(choice))]
 pub fn derive_choices(input: TokenStream) -> TokenStream {
     choices::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// The public functions of a file of filters or tests, for the helper process that the controller generates.
+#[doc(hidden)]
+#[proc_macro]
+pub fn exports(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input with exports::expand).into()
 }
