@@ -22,6 +22,8 @@ pub enum Level {
     },
     /// Shown at this many `-v`s.
     Verbose(u8),
+    /// News of slow work, such as compiling. It is no part of the run's output, and goes to standard error as it is.
+    Progress,
 }
 
 type Sink = Box<dyn Fn(Notice) + Send + Sync>;
@@ -50,6 +52,10 @@ pub fn emit(level: Level, message: impl Display, origin: Option<Origin>) {
 
 pub fn warn(message: impl Display) {
     emit(Level::Warning, message, None);
+}
+
+pub fn progress(message: impl Display) {
+    emit(Level::Progress, message, None);
 }
 
 pub fn warn_at(message: impl Display, origin: impl Into<Option<Origin>>) {

@@ -9,6 +9,8 @@ crate::settings! {
     PLAYBOOK_DIR: Option<PathBuf>, ini("defaults.playbook_dir"), env("ANSIBLE_PLAYBOOK_DIR");
     /// The controller's folder for temporary files.
     DEFAULT_LOCAL_TMP: PathBuf = "$ANSIBLE_HOME/tmp", ini("defaults.local_tmp"), env("ANSIBLE_LOCAL_TEMP");
+    /// Where modules, filters and tests in Rust are compiled and kept. It can be deleted at any time between runs.
+    RUST_CACHE: PathBuf = "$ANSIBLE_HOME/rust", ini("ferrible.rust_cache"), env("FERRIBLE_RUST_CACHE");
     /// Where roles are looked for.
     DEFAULT_ROLES_PATH: Vec<PathBuf> = "$ANSIBLE_HOME/roles:/usr/share/ansible/roles:/etc/ansible/roles",
         ini("defaults.roles_path"), env("ANSIBLE_ROLES_PATH");
