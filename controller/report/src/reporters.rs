@@ -1,0 +1,77 @@
+//! Choosing a run's reporters, and passing each event to them all.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ferrible_config::{Config, settings};
+use ferrible_events::{Event, Reporter};
+use ferrible_value::{Error, Result};
+
+use crate::{Screen, Stream, callbacks};
+
+/// What the command line asks of the output.
+#[derive(Default)]
+pub struct Wishes {
+    /// The callback for standard output.
+    pub stdout: String,
+    /// Whether `callbacks_enabled` counts.
+    pub uses_configured: bool,
+    pub check: bool,
+    pub tree: Option<PathBuf>,
+}
+
+/// Finds a callback that is not built in. The flag says whether it is wanted for standard output.
+pub type Foreign<'a> = &'a dyn Fn(&str, bool) -> Result<Option<Box<dyn Reporter>>>;
+
+pub struct Reporters {
+    screen: Arc<Screen>,
+    all: Vec<Box<dyn Reporter>>,
+}
+
+impl Reporters {
+    pub fn new(screen: Arc<Screen>, config: &Arc<Config>, wishes: &Wishes, foreign: Foreign) -> Result<Reporters> {
+        let main = callbacks::for_stdout(&wishes.stdout, &screen, config, wishes.check);
+        let main = main.map_or_else(|| foreign(&wishes.stdout, true), |main| Ok(Some(main)))?;
+        let unknown = || {
+            Error::new(format!("Could not load '{}' callback plugin.", wishes.stdout))
+                .suggest(&wishes.stdout, ["default", "minimal", "oneline", "json"])
+        };
+        let mut all = vec![main.ok_or_else(unknown)?];
+
+        for name in config.get(&settings::CALLBACKS_ENABLED).iter().filter(|_| wishes.uses_configured) {
+            match callbacks::additional(name, &screen, config)? {
+                Some(reporter) => all.push(reporter),
+                // As in Ansible, only one callback owns standard output.
+                None if callbacks::for_stdout(name, &screen, config, false).is_some() => {}
+                None => match foreign(name, false)? {
+                    Some(reporter) => all.push(reporter),
+                    None => screen.warn(format!("Skipping callback plugin '{name}', unable to load.")),
+                },
+            }
+        }
+        if let Some(folder) = &wishes.tree {
+            all.push(Box::new(callbacks::Tree(folder.clone())));
+        }
+        Ok(Reporters { screen, all })
+    }
+
+    pub fn add(&mut self, reporter: Box<dyn Reporter>) {
+        self.all.push(reporter);
+    }
+}
+
+impl Reporter for Reporters {
+    fn report(&mut self, event: &Event) {
+        match event {
+            Event::Error(error) => self.screen.error(Stream::Err, error),
+            Event::Message(text) => self.screen.print(text),
+            _ => {}
+        }
+        self.all.iter_mut().for_each(|reporter| reporter.report(event));
+    }
+
+    fn flush(&mut self) {
+        self.all.iter_mut().for_each(|reporter| reporter.flush());
+        self.screen.flush();
+    }
+}
