@@ -208,3 +208,10 @@ impl Write for Download<'_> {
         Ok(())
     }
 }
+
+impl crate::Module {
+    /// This call's line to the controller.
+    pub fn link(&self) -> &'static Link {
+        current()
+    }
+}

@@ -42,6 +42,11 @@ impl Edit {
         Ok(Edit { path: path.to_owned(), real, before })
     }
 
+    /// Makes saving replace a link at the path with a file, and leave its target alone.
+    pub fn replacing_link(self) -> Edit {
+        Edit { real: self.path.clone(), ..self }
+    }
+
     pub fn exists(&self) -> bool {
         self.before.is_some()
     }

@@ -70,7 +70,7 @@ fn run(module: &Module, args: Assemble) -> Outcome {
     };
     let fragments = match args.remote_src {
         true => args.fragments()?,
-        false => Source::attached(Wire::decode(&ferrible_sdk::link::current().read(0)?)?),
+        false => Source::attached(Wire::decode(&module.link().read(0)?)?),
     };
     let joined = module.tmpdir()?.join("joined");
     join(&fragments, args.delimiter.as_deref(), &joined)?;

@@ -1,31 +1,43 @@
 //! The built-in modules that read and write files.
 
+mod acl;
 mod assemble;
+mod authorized_key;
+mod batch;
 mod blockinfile;
 mod copy;
 mod editing;
+mod fetch;
 mod file;
 mod find;
 mod folders;
+mod ini_file;
+mod known_hosts;
 mod lineinfile;
+mod pam_limits;
 mod replace;
+mod script;
 mod slurp;
 mod stat;
 mod status;
 mod temporary;
+mod unarchive;
 
 use ferrible_sdk::prelude::*;
 
 /// The modules that every host gets.
 pub fn modules() -> Vec<Definition> {
     vec![
-        assemble::definition(),
+        authorized_key::definition(),
         blockinfile::definition(),
         copy::definition(),
+        fetch::definition(),
         file::definition(),
         find::definition(),
+        ini_file::definition(),
         lineinfile::definition(),
         replace::definition(),
+        script::definition(),
         slurp::definition(),
         stat::definition(),
         temporary::definition(),
@@ -34,7 +46,15 @@ pub fn modules() -> Vec<Definition> {
 
 /// The heavy or rare ones, which are shipped only to hosts that need them.
 pub fn extra_modules() -> Vec<Definition> {
-    Vec::new()
+    vec![
+        acl::definition(),
+        assemble::definition(),
+        // Its twin in the small binary hands over when keys come by HTTPS.
+        authorized_key::definition(),
+        known_hosts::definition(),
+        pam_limits::definition(),
+        unarchive::definition(),
+    ]
 }
 
 /// A path as results carry it, which keeps bytes that aren't UTF-8.

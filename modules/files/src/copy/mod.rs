@@ -112,9 +112,11 @@ fn run(module: &Module, mut args: CopyTask) -> Outcome {
         max_diff_size: args.max_diff_size,
     };
 
-    let link = ferrible_sdk::link::current();
+    let link = module.link();
     match (&args.src, &args.content) {
-        _ if link.attachments() > 0 => from_controller(&copier, &args, Wire::decode(&link.read(0)?)?),
+        _ if link.attachments() > 0 && !args.remote_src => {
+            from_controller(&copier, &args, Wire::decode(&link.read(0)?)?)
+        }
         (Some(src), _) => from_host(&copier, &args, src),
         (None, Some(content)) => {
             let path = module.tmpdir()?.join("content");

@@ -9,12 +9,10 @@ use ferrible_sdk::files::{Attributes, Kind, Mode, Staged, backup_local, real_pat
 use ferrible_sdk::prelude::*;
 
 use super::{Contents, Copier, Source, ends_in_slash};
+use crate::batch::Batch;
 use crate::file::put_link;
 use crate::folders::create_folders;
 use crate::text_of;
-
-/// How many files are written before any is synced, so that they share the wait for the disk.
-const BATCH: usize = 128;
 
 /// One entry of the tree, and what it needs.
 struct Step<'a> {
@@ -140,28 +138,23 @@ impl Copier<'_> {
             }
         }
         let mut contents = Contents::of(&files.iter().map(|step| step.source).collect::<Vec<_>>())?;
-        files.chunks(BATCH).try_for_each(|batch| self.write(batch, &mut contents))?;
+        let mut batch = Batch::default();
+        for step in files {
+            batch.add(self.stage(step, &mut contents)?, step.attributes.clone())?;
+        }
+        batch.flush()?;
         Ok(changed)
     }
 
-    fn write(&self, batch: &[&Step], contents: &mut Contents) -> Result<()> {
-        let mut files = Vec::new();
-        for step in batch {
-            let mut staged = Staged::new(&step.dest, &step.attributes)?;
-            if staged.receive(contents.next(step.source)?, &mut |_| {})? != step.source.entry.size {
-                bail!("the source of {} changed while it was being copied", text_of(&step.dest));
-            }
-            self.install.validate(self.module, &staged)?;
-            staged.prepare(&step.attributes)?;
-            files.push(staged);
+    fn stage(&self, step: &Step, contents: &mut Contents) -> Result<Staged> {
+        let mut staged = Staged::new(&step.dest, &step.attributes)?;
+        if staged.receive(contents.next(step.source)?, &mut |_| {})? != step.source.entry.size {
+            bail!("the source of {} changed while it was being copied", text_of(&step.dest));
         }
-        files.iter().try_for_each(Staged::sync)?;
-        for (staged, step) in files.into_iter().zip(batch) {
-            if self.install.backup {
-                backup_local(&step.dest)?;
-            }
-            staged.publish(&step.attributes)?;
+        self.install.validate(self.module, &staged)?;
+        if self.install.backup {
+            backup_local(&step.dest)?;
         }
-        Ok(())
+        Ok(staged)
     }
 }
