@@ -15,10 +15,14 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::stat::{Mode, umask};
 
+use crate::{Error, Fields, Module, Result, link, os_error};
+
 /// After a command exits, its children may still be writing (`> >(tee log)`). This much silence ends the wait.
 const QUIET_MILLIS: u16 = 1000;
 /// A daemon that keeps the pipes and never falls silent is given up on after this long.
 const LONGEST_LINGER: Duration = Duration::from_secs(5);
+/// A command that ends sooner than this has no progress worth showing.
+const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 /// Administrative tools live here, which an ordinary user's `PATH` often leaves out.
 const SBIN_FOLDERS: [&str; 3] = ["/sbin", "/usr/sbin", "/usr/local/sbin"];
 
@@ -38,28 +42,17 @@ impl Output {
     pub fn success(&self) -> bool {
         self.rc == 0
     }
+
+    /// A failure with this `rc`, `stdout` and `stderr`.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(message).set("rc", self.rc).set("stdout", &self.stdout).set("stderr", &self.stderr)
+    }
 }
 
-/// Why a command gave no usable [`Output`]. `?` turns it into a failed result.
-#[derive(Debug)]
-pub enum CommandError {
-    /// [`get_bin_path`] found no such program.
-    NotFound { name: String, searched: String },
-    /// The command could not be started, or its pipes broke.
-    Io { cmd: String, program: String, error: io::Error },
-    /// [`Command::check`] saw an exit code other than zero.
-    Failed { cmd: String, output: Output },
-}
-
-impl std::fmt::Display for CommandError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::NotFound { name, searched } => {
-                write!(f, "Failed to find required executable \"{name}\" in paths: {searched}")
-            }
-            Self::Io { program, error, .. } => write!(f, "Error executing command '{program}': {error}"),
-            Self::Failed { output, .. } => f.write_str(output.stderr.trim_end()),
-        }
+impl Module {
+    /// A program and its arguments, to be run on this module's behalf.
+    pub fn run_command(&self, argv: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command<'_> {
+        Command { module: Some(self), ..Command::new(argv) }
     }
 }
 
@@ -71,21 +64,23 @@ pub struct Command<'a> {
     cwd: Option<PathBuf>,
     stdin: Option<Vec<u8>>,
     umask: Option<u32>,
-    on_line: Option<&'a dyn Fn(&str)>,
+    module: Option<&'a Module>,
+    stream: bool,
 }
 
 /// An argument as the system takes it: text gets back the bytes that [`text::from_bytes`] escaped.
 fn native(argument: &OsStr) -> OsString {
     match argument.to_str() {
-        Some(argument) => OsStr::new(&text::to_os(argument)).to_owned(),
+        Some(argument) => text::to_os(argument).into_owned(),
         None => argument.to_owned(),
     }
 }
 
-impl<'a> Command<'a> {
+impl Command<'_> {
     /// A program and its arguments.
     pub fn new(argv: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        Self { argv: Vec::new(), env: Vec::new(), cwd: None, stdin: None, umask: None, on_line: None }.args(argv)
+        Self { argv: Vec::new(), env: Vec::new(), cwd: None, stdin: None, umask: None, module: None, stream: false }
+            .args(argv)
     }
 
     /// A command line for `/bin/sh`.
@@ -157,30 +152,35 @@ impl<'a> Command<'a> {
         self
     }
 
-    /// Calls `listener` with lines of output while the command runs.
-    pub fn on_line(mut self, listener: &'a dyn Fn(&str)) -> Self {
-        self.on_line = Some(listener);
+    /// Shows the operator the latest line of output while a slow command runs. Only for [`Module::run_command`],
+    /// which knows what is secret.
+    pub fn stream(mut self) -> Self {
+        self.stream = true;
         self
     }
 
     /// The command as a shell would need it written, for the `cmd` of a result.
     pub fn line(&self) -> String {
-        self.argv.iter().map(|word| shell::quote(&text::from_os(word)).to_string()).collect::<Vec<_>>().join(" ")
+        shell::join(self.argv.iter().map(text::from_os))
     }
 
     /// Runs the command to its end, whatever its exit code.
-    pub fn run(&self) -> Result<Output, CommandError> {
-        self.spawn().and_then(|child| self.communicate(child)).map_err(|error| CommandError::Io {
-            cmd: self.line(),
-            program: self.argv.first().map(|program| text::from_os(program).to_string()).unwrap_or_default(),
-            error,
+    pub fn run(&self) -> Result<Output> {
+        self.spawn().and_then(|child| self.communicate(child)).map_err(|error| {
+            let output = Output { rc: error.raw_os_error().unwrap_or(257), ..Output::default() };
+            let cause = format!("{}: {}", os_error(&error), self.line());
+            self.failure("Error executing command.", &output).set("exception", cause)
         })
     }
 
     /// Runs the command, and fails unless its exit code is zero (Ansible's `check_rc`).
-    pub fn check(&self) -> Result<Output, CommandError> {
+    pub fn check(&self) -> Result<Output> {
         let output = self.run()?;
-        if output.success() { Ok(output) } else { Err(CommandError::Failed { cmd: self.line(), output }) }
+        if output.success() { Ok(output) } else { Err(self.failure(output.stderr.trim_end(), &output)) }
+    }
+
+    fn failure(&self, message: &str, output: &Output) -> Error {
+        output.error(message).set("cmd", self.line())
     }
 
     fn spawn(&self) -> io::Result<Child> {
@@ -212,7 +212,8 @@ impl<'a> Command<'a> {
             fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         }
         let mut streams = [Capture::new(child.stdout.take()), Capture::new(child.stderr.take())];
-        let mut exited_at = None;
+        let (started, mut exited_at) = (Instant::now(), None);
+        let watcher = self.module.filter(|module| self.stream && !module.no_log());
         while input.is_some() || streams.iter().any(|stream| stream.pipe.is_some()) {
             let pipes = [
                 streams[0].pipe.as_ref().map(|pipe| PollFd::new(pipe.as_fd(), PollFlags::POLLIN)),
@@ -221,7 +222,10 @@ impl<'a> Command<'a> {
             ];
             let ready = wait_for_any(pipes)?;
             for (stream, _) in streams.iter_mut().zip(ready).filter(|(_, ready)| *ready) {
-                stream.read_some(self.on_line)?;
+                let line = stream.read_some()?;
+                if let Some((module, line)) = watcher.zip(line).filter(|_| started.elapsed() > PROGRESS_DELAY) {
+                    link::current().progress(&module.masked(&text::from_bytes(line)));
+                }
             }
             if let Some(pipe) = input.as_mut().filter(|_| ready[2]) {
                 match pipe.write(unsent) {
@@ -278,28 +282,24 @@ impl Capture {
         self.pipe.as_ref().is_some_and(|pipe| poll(&mut [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)], 0u8) == Ok(1))
     }
 
-    fn read_some(&mut self, on_line: Option<&dyn Fn(&str)>) -> io::Result<()> {
-        let Some(pipe) = &mut self.pipe else { return Ok(()) };
+    /// Gives the newest line that this read completed. Progress is a glimpse, and must not slow a flood.
+    fn read_some(&mut self) -> io::Result<Option<&[u8]>> {
+        let Some(pipe) = &mut self.pipe else { return Ok(None) };
         let mut buffer = [0; 64 * 1024];
         let chunk = match pipe.read(&mut buffer) {
             Ok(count) => &buffer[..count],
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(None),
             Err(error) => return Err(error),
         };
         if chunk.is_empty() {
             self.pipe = None;
         }
-        let offset = self.bytes.len();
+        let end = chunk.iter().rposition(|&byte| byte == b'\n').map(|at| self.bytes.len() + at);
         self.bytes.extend_from_slice(chunk);
-        // Only the newest whole line of each read is told: progress is a glimpse, and must not slow a flood.
-        if let Some(listener) = on_line
-            && let Some(end) = chunk.iter().rposition(|&byte| byte == b'\n')
-        {
-            let lines = &self.bytes[self.line_start..offset + end];
-            listener(&text::from_bytes(lines.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()));
-            self.line_start = offset + end + 1;
-        }
-        Ok(())
+        Ok(end.and_then(|end| {
+            let start = std::mem::replace(&mut self.line_start, end + 1);
+            self.bytes[start..end].rsplit(|&byte| byte == b'\n').next()
+        }))
     }
 
     fn into_text(self) -> String {
@@ -338,10 +338,10 @@ pub fn find_bin_in(name: &str, first: &[&str]) -> Option<PathBuf> {
 }
 
 /// As [`find_bin`], for a program that the module can't do without.
-pub fn get_bin_path(name: &str) -> Result<PathBuf, CommandError> {
-    find_bin(name).ok_or_else(|| CommandError::NotFound {
-        name: name.to_owned(),
-        searched: search_path(&[]).iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>().join(":"),
+pub fn get_bin_path(name: &str) -> Result<PathBuf> {
+    find_bin(name).ok_or_else(|| {
+        let searched = search_path(&[]).iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>().join(":");
+        Error::new(format!("Failed to find required executable \"{name}\" in paths: {searched}"))
     })
 }
 
@@ -380,7 +380,7 @@ mod tests {
     #[test]
     fn a_failure_carries_the_output() {
         let error = Command::shell("echo why >&2; exit 3").check().unwrap_err();
-        assert!(matches!(&error, CommandError::Failed { output, .. } if output.rc == 3));
-        assert_eq!(error.to_string(), "why");
+        assert_eq!(error.message(), "why");
+        assert_eq!(error.into_map()["rc"], 3);
     }
 }

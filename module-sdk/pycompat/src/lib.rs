@@ -3,6 +3,7 @@
 pub mod boolean;
 pub mod codec;
 pub mod fnmatch;
+pub mod glob;
 pub mod path;
 #[cfg(feature = "regex")]
 pub mod regex;
