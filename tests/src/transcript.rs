@@ -7,7 +7,7 @@ use serde_json::Value;
 const BANNERS: [&str; 5] = ["PLAY [", "PLAY RECAP ", "TASK [", "RUNNING HANDLER [", "NO MORE HOSTS LEFT "];
 const STATUSES: [&str; 6] = ["ok: [", "changed: [", "skipping: [", "failed: [", "fatal: [", "FAILED - RETRYING: ["];
 /// Result keys whose values differ between any two runs.
-const VARYING: [&str; 20] = [
+const VARYING: [&str; 21] = [
     "ansible_job_id",
     "atime",
     "backup",
@@ -22,6 +22,7 @@ const VARYING: [&str; 20] = [
     "etag",
     "exception",
     "expires",
+    "extract_results",
     "inode",
     "last_modified",
     "mtime",
@@ -138,8 +139,10 @@ fn steady_result(value: &mut Value, mask: bool) {
                 map.remove("ansible_facts");
             }
             map.sort_keys();
+            // A folder's size depends on the file system.
+            let is_folder = map.get("state").is_some_and(|state| state == "directory");
             for (key, item) in map {
-                if mask && VARYING.contains(&key.as_str()) {
+                if mask && (VARYING.contains(&key.as_str()) || is_folder && key == "size") {
                     *item = "*".into();
                 }
                 steady_result(item, mask);
