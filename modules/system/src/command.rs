@@ -204,7 +204,10 @@ fn execute(module: &Module, args: &Common, shown: Value, argv: Vec<String>) -> O
 }
 
 /// The path that makes a command needless, and what is true of it.
-fn reason_to_skip<'a>(creates: Option<&'a str>, removes: Option<&'a str>) -> Option<(&'a str, &'static str)> {
+pub(crate) fn reason_to_skip<'a>(
+    creates: Option<&'a str>,
+    removes: Option<&'a str>,
+) -> Option<(&'a str, &'static str)> {
     let matches = |pattern: &&str| !glob::glob(pattern).is_empty();
     let created = creates.filter(matches).map(|path| (path, "exists"));
     created.or_else(|| removes.filter(|path| !path.is_empty() && !matches(path)).map(|path| (path, "does not exist")))

@@ -1,5 +1,6 @@
 //! `service`, and the modules for each init system that it picks from.
 
+pub mod facts;
 mod init_script;
 mod systemctl;
 pub mod systemd;
