@@ -1,1 +1,20 @@
-//! Zip, ship and start module binaries, and call them.
+//! Ship and start module binaries, and call them.
+
+mod call;
+mod connect;
+mod connection;
+mod failure;
+mod mailbox;
+mod pace;
+mod payloads;
+mod raw;
+mod session;
+mod sessions;
+mod upload;
+
+pub use call::{Artifact, Attachment, Call, Input, Program, Shipped};
+pub use failure::Failure;
+pub use payloads::{Binary, Builtin, Payloads, Platform};
+pub use raw::RawOutput;
+pub use session::{Session, Ticket};
+pub use sessions::Sessions;

@@ -45,18 +45,20 @@ pub enum Kind {
     Stored,
     /// From a child to its session: a file to remove if the child is killed.
     Litter,
-    /// Up: send no more requests. A become session has grown stale, or the login session has cleaned up and is leaving.
+    /// Up: a become session should be replaced, since a new login would differ from it.
     Retire,
+    /// Up: the session has cleaned up, and is leaving.
+    Goodbye,
     Heartbeat,
 }
 
 impl Kind {
     /// In the order of their numbers on the wire.
-    pub const ALL: [Kind; 18] = {
+    pub const ALL: [Kind; 19] = {
         use Kind::*;
         [
             Setup, Request, Cancel, Result, Failure, TimedOut, Progress, Want, Chunk, End, Credit, Enough, Need, Store,
-            Stored, Litter, Retire, Heartbeat,
+            Stored, Litter, Retire, Goodbye, Heartbeat,
         ]
     };
 

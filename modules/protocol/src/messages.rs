@@ -54,6 +54,8 @@ message! {
         pub password: Option<String>,
         /// Whether the method reads passwords from a terminal only.
         pub terminal: bool,
+        /// Whether it starts a login shell, whose profile any task may have changed. It then serves one call only.
+        pub single_use: bool,
         /// In seconds.
         pub timeout: u64,
     }

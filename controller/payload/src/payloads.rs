@@ -1,0 +1,104 @@
+//! The binaries that were embedded when the controller was built, and the index of their modules.
+
+use std::io::Read;
+use std::sync::OnceLock;
+
+use ferrible_protocol::Blob;
+
+use crate::Failure;
+
+pub struct Payloads {
+    pub platforms: &'static [Platform],
+    pub modules: &'static [Builtin],
+}
+
+pub struct Platform {
+    /// Rust's name for it, such as "x86_64-unknown-linux-musl".
+    pub target: &'static str,
+    /// The session, and the modules that most runs use.
+    pub core: Binary,
+    /// Heavy and rare modules, shipped only to a run that calls one.
+    pub extra: Binary,
+}
+
+/// A deflated member of the embedded zip archive.
+pub struct Binary {
+    deflated: &'static [u8],
+    crc32: u32,
+    size: u32,
+    pub hash: &'static str,
+    inflated: OnceLock<Option<Vec<u8>>>,
+}
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub collection: &'static str,
+    pub aliases: &'static [&'static str],
+    /// JSON: the argument spec and the docs, as the SDK describes them.
+    pub description: &'static str,
+    /// Whether the extra binary has this module, or its heavy twin.
+    pub extra: bool,
+}
+
+impl Payloads {
+    /// A built-in module, by its short name or an alias, with or without its collection.
+    pub fn find(&self, name: &str) -> Option<&'static Builtin> {
+        let (collection, short) = name.rsplit_once('.').unwrap_or(("ansible.legacy", name));
+        let named = |module: &&Builtin| module.name == short || module.aliases.contains(&short);
+        self.modules.iter().filter(named).find(|module| ["ansible.legacy", module.collection].contains(&collection))
+    }
+
+    /// The binaries for a host whose `uname -sm` is this.
+    pub(crate) fn platform(&self, uname: &str) -> Result<&'static Platform, Failure> {
+        let fits = |platform: &&Platform| platform.unames().iter().any(|name| name == uname);
+        self.platforms.iter().find(fits).ok_or_else(|| {
+            let targets: Vec<_> = self.platforms.iter().map(|platform| platform.target).collect();
+            Failure::Failed(format!(
+                "This build of ferrible has no modules for {uname:.80}, only for {}. Add the host's Rust target with \
+                 `rustup target add`, and install ferrible again.",
+                targets.join(", ")
+            ))
+        })
+    }
+}
+
+impl Platform {
+    /// What `uname -sm` says on the hosts that can run these binaries.
+    pub(crate) fn unames(&self) -> Vec<String> {
+        let system = if self.target.contains("darwin") { "Darwin" } else { "Linux" };
+        let machines = match self.target.split('-').next().unwrap_or_default() {
+            "aarch64" => vec!["aarch64", "arm64"],
+            "armv7" => vec!["armv7l", "armv8l"],
+            "arm" => vec!["armv6l", "armv7l"],
+            "powerpc64le" => vec!["ppc64le"],
+            "riscv64gc" => vec!["riscv64"],
+            other => vec![other],
+        };
+        machines.iter().map(|machine| format!("{system} {machine}")).collect()
+    }
+}
+
+impl Binary {
+    pub const fn new(deflated: &'static [u8], crc32: u32, size: u32, hash: &'static str) -> Binary {
+        Binary { deflated, crc32, size, hash, inflated: OnceLock::new() }
+    }
+
+    /// The member between gzip's header and trailer: every host has gzip, but only GNU's reads a zip archive.
+    pub(crate) fn with_gzip<T>(&self, consume: impl FnOnce(&[&[u8]]) -> T) -> T {
+        const HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
+        consume(&[HEADER, self.deflated, &[self.crc32.to_le_bytes(), self.size.to_le_bytes()].concat()])
+    }
+
+    pub(crate) fn inflated(&self) -> std::io::Result<&[u8]> {
+        let inflate = || {
+            let mut content = vec![0; self.size as usize];
+            flate2::bufread::DeflateDecoder::new(self.deflated).read_exact(&mut content).ok().map(|()| content)
+        };
+        let content = self.inflated.get_or_init(inflate).as_deref();
+        content.ok_or_else(|| std::io::Error::other("the embedded module binary is damaged"))
+    }
+
+    pub(crate) fn blob(&self, name: &str) -> Blob {
+        Blob { hash: self.hash.to_owned(), name: name.to_owned() }
+    }
+}

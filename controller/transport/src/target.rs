@@ -1,0 +1,132 @@
+//! Where a task runs, and as whom.
+
+use std::sync::LazyLock;
+
+use ferrible_config::{Config, settings};
+use ferrible_value::{Error, Result};
+use nix::unistd::{User, geteuid};
+
+use crate::enter::Enter;
+use crate::escalation::Become;
+use crate::inputs::{CommandLine, Inputs, Keywords, Variables};
+use crate::ssh::Ssh;
+use crate::stream::Transport;
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Target {
+    pub login: Login,
+    /// Nothing when `become` is off, or names the user who logs in.
+    pub escalation: Option<Become>,
+    pub async_dir: String,
+}
+
+/// All that makes one connection differ from another. Equal logins share a connection.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Login {
+    /// The connection's short name, such as "ssh".
+    pub connection: &'static str,
+    pub address: String,
+    pub user: Option<String>,
+    /// A POSIX shell on the host.
+    pub shell: String,
+    /// `remote_tmp`, then the folders to fall back to.
+    pub folders: Vec<String>,
+    pub keep_payload: bool,
+    /// In seconds.
+    pub timeout: u64,
+    way: Way,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+enum Way {
+    Enter(Enter),
+    OpenSsh(Box<Ssh>),
+}
+
+/// Hardened hosts mount the usual folders noexec, and often leave one of these alone.
+const LAST_RESORTS: [&str; 2] = ["$XDG_RUNTIME_DIR", "/dev/shm"];
+
+static LOCAL_USER: LazyLock<Option<String>> = LazyLock::new(|| Some(User::from_uid(geteuid()).ok()??.name));
+
+impl Target {
+    /// For a delegated task, the name and the variables are those of the host that it is delegated to.
+    pub fn resolve(
+        config: &Config,
+        host_name: &str,
+        keywords: &Keywords,
+        command_line: &CommandLine,
+        variables: Variables,
+    ) -> Result<Target> {
+        let inputs = Inputs { config, host_name, keywords, command_line, variables };
+        let login = Login::resolve(&inputs)?;
+        let needed = |escalation: &Become| {
+            login.user.as_ref() != Some(&escalation.user) || config.get(&settings::BECOME_ALLOW_SAME_USER)
+        };
+        let escalation = Become::resolve(&inputs)?.filter(needed);
+        Ok(Target { login, escalation, async_dir: inputs.get(&settings::ASYNC_DIR)? })
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.login.connection == "local"
+    }
+}
+
+impl Login {
+    fn resolve(inputs: &Inputs) -> Result<Login> {
+        let (config, given) = (inputs.config, inputs.command_line);
+        let name = inputs.variable_text("ansible_connection")?;
+        let name = name.or_else(|| inputs.keywords.connection.clone()).or_else(|| given.connection.clone());
+        let name = name.unwrap_or_else(|| config.get(&settings::DEFAULT_TRANSPORT));
+        let timeout = inputs.pick(&settings::SSH_TIMEOUT, given.timeout)?.max(0).unsigned_abs();
+        let (connection, address, user, way) = match short_name(&name) {
+            "local" => ("local", "localhost".into(), LOCAL_USER.clone(), Way::Enter(Enter::local(inputs)?)),
+            "ssh" | "smart" => {
+                let ssh = Ssh::resolve(inputs, timeout)?;
+                ("ssh", ssh.address.clone(), ssh.user.clone(), Way::OpenSsh(Box::new(ssh)))
+            }
+            "docker" | "community.docker.docker" | "community.general.docker" => {
+                let (address, user) = (inputs.address(&settings::DOCKER_HOST)?, inputs.user(&settings::DOCKER_USER)?);
+                let way = Way::Enter(Enter::docker(inputs, &address, user.as_deref())?);
+                ("docker", address, user, way)
+            }
+            "podman" | "containers.podman.podman" => {
+                let (address, user) = (inputs.address(&settings::PODMAN_HOST)?, inputs.user(&settings::SSH_USER)?);
+                let way = Way::Enter(Enter::podman(inputs, &address, user.as_deref())?);
+                ("podman", address, user, way)
+            }
+            "chroot" | "community.general.chroot" => {
+                let root = inputs.address(&settings::SSH_HOST)?;
+                let way = Way::Enter(Enter::chroot(inputs, &root)?);
+                ("chroot", root, LOCAL_USER.clone(), way)
+            }
+            _ => {
+                let error = Error::new(format!("The connection plugin '{name}' is not supported."));
+                return Err(error.with_help("The connections are ssh, local, docker, podman and chroot."));
+            }
+        };
+        // The login shell only ever sees one simple command, so it makes no difference which of these it is.
+        if let Some(kind) = inputs.variable_text("ansible_shell_type")?
+            && !matches!(kind.rsplit('.').next(), Some("sh" | "csh" | "fish"))
+        {
+            return Err(Error::new(format!("The shell type '{kind}' is not supported.")));
+        }
+        let shell = inputs.variable_text("ansible_shell_executable")?;
+        let shell = shell.unwrap_or_else(|| config.get(&settings::DEFAULT_EXECUTABLE));
+        let mut folders = vec![inputs.get(&settings::REMOTE_TMP)?];
+        folders.extend(inputs.get(&settings::SYSTEM_TMPDIRS)?.into_iter().chain(LAST_RESORTS.map(String::from)));
+        folders.retain(|folder| !folder.is_empty());
+        let keep_payload = inputs.get(&settings::KEEP_PAYLOAD)?;
+        Ok(Login { connection, address, user, shell, folders, keep_payload, timeout, way })
+    }
+
+    pub fn transport(&self) -> &dyn Transport {
+        match &self.way {
+            Way::Enter(enter) => enter,
+            Way::OpenSsh(ssh) => ssh.as_ref(),
+        }
+    }
+}
+
+pub(crate) fn short_name(plugin: &str) -> &str {
+    plugin.strip_prefix("ansible.builtin.").or_else(|| plugin.strip_prefix("ansible.legacy.")).unwrap_or(plugin)
+}
