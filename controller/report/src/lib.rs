@@ -3,9 +3,13 @@
 mod callbacks;
 mod compare;
 mod diff;
+mod digest;
 mod errors;
+mod event_log;
 mod files;
+mod live;
 mod markup;
+mod page;
 mod reporters;
 mod results;
 mod screen;

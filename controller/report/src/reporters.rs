@@ -7,6 +7,10 @@ use ferrible_config::{Config, settings};
 use ferrible_events::{Event, Reporter};
 use ferrible_value::{Error, Result};
 
+use crate::digest::Digest;
+use crate::event_log::EventLog;
+use crate::live::{Live, Streamed};
+use crate::page::Page;
 use crate::{Screen, Stream, callbacks};
 
 /// What the command line asks of the output.
@@ -18,6 +22,9 @@ pub struct Wishes {
     pub uses_configured: bool,
     pub check: bool,
     pub tree: Option<PathBuf>,
+    pub stream: bool,
+    pub events: Option<PathBuf>,
+    pub report: Option<PathBuf>,
 }
 
 /// Finds a callback that is not built in. The flag says whether it is wanted for standard output.
@@ -37,6 +44,28 @@ impl Reporters {
                 .suggest(&wishes.stdout, ["default", "minimal", "oneline", "json"])
         };
         let mut all = vec![main.ok_or_else(unknown)?];
+
+        // Other callbacks write for programs, which would stumble over extra lines.
+        let style = callbacks::short_name(&wishes.stdout);
+        let is_for_people = matches!(style, "default" | "yaml" | "minimal" | "oneline");
+        if is_for_people && screen.is_live() && config.get(&settings::LIVE_PROGRESS) {
+            all.insert(0, Box::new(Live::start(screen.clone())));
+            if matches!(style, "default" | "yaml") {
+                all.push(Box::new(Digest::new(screen.clone())));
+            }
+        }
+        if wishes.stream {
+            all.push(Box::new(Streamed {
+                screen: screen.clone(),
+                stream: if is_for_people { Stream::Out } else { Stream::Err },
+            }));
+        }
+        if let Some(path) = &wishes.events {
+            all.push(Box::new(EventLog::create(path)?));
+        }
+        if let Some(path) = &wishes.report {
+            all.push(Box::new(Page::create(path, config)?));
+        }
 
         for name in config.get(&settings::CALLBACKS_ENABLED).iter().filter(|_| wishes.uses_configured) {
             match callbacks::additional(name, &screen, config)? {

@@ -40,7 +40,6 @@ pub struct Screen {
     log: Option<Log>,
     hides_deprecations: bool,
     verbose_to_stderr: bool,
-    on_close: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 #[derive(Default)]
@@ -124,6 +123,7 @@ impl Screen {
     pub fn notice(&self, notice: &Notice) {
         let Notice { level, message, origin } = notice;
         match level {
+            Level::Progress => self.show(Stream::Err, message, None),
             Level::Verbose(_) => {
                 self.show(if self.verbose_to_stderr { Stream::Err } else { Stream::Out }, message, Color::Verbose);
                 self.flush();
@@ -164,11 +164,6 @@ impl Screen {
     /// Why standard output stopped taking text, if it has. Later output is dropped.
     pub fn failure(&self) -> Option<io::ErrorKind> {
         self.state.lock().failure
-    }
-
-    /// What to do when the reader of standard output goes away. It must not print.
-    pub fn on_close(&self, react: impl Fn() + Send + Sync + 'static) {
-        let _ = self.on_close.set(Box::new(react));
     }
 
     /// The width of a banner.
@@ -238,27 +233,26 @@ impl Screen {
             bytes.splice(..0, format!("\r\x1b[{}A\x1b[J", state.status_rows).bytes());
         }
         if !to_stderr.is_empty() {
-            self.send(state, &bytes);
+            state.send(&bytes);
             bytes.clear();
             let _ = io::stderr().write_all(to_stderr);
         }
         state.status_rows = if state.is_prompting { 0 } else { state.status.len() };
         bytes.extend(state.status[..state.status_rows].iter().flat_map(|line| line.bytes().chain([b'\n'])));
-        self.send(state, &bytes);
+        state.send(&bytes);
         bytes.clear();
         state.pending = bytes;
     }
+}
 
-    fn send(&self, state: &mut State, bytes: &[u8]) {
-        if state.failure.is_some() || bytes.is_empty() {
+impl State {
+    fn send(&mut self, bytes: &[u8]) {
+        if self.failure.is_some() || bytes.is_empty() {
             return;
         }
         let mut out = io::stdout().lock();
         if let Err(error) = out.write_all(bytes).and_then(|()| out.flush()) {
-            state.failure = Some(error.kind());
-            if let Some(react) = self.on_close.get().filter(|_| error.kind() == io::ErrorKind::BrokenPipe) {
-                react();
-            }
+            self.failure = Some(error.kind());
         }
     }
 }
