@@ -102,6 +102,13 @@ impl Artifact {
         Arc::new(Artifact { blob: Blob { hash, name }, content, packed: OnceLock::new() })
     }
 
+    /// `packed` is `content` in gzip's format.
+    pub fn prepacked(name: &str, content: Vec<u8>, packed: Vec<u8>) -> Arc<Artifact> {
+        let artifact = Artifact::new(name, content);
+        artifact.packed.get_or_init(|| Ok(packed));
+        artifact
+    }
+
     pub fn read(path: &Path) -> Result<Arc<Artifact>> {
         let content =
             std::fs::read(path).map_err(|error| Error::new(format!("Cannot read {}: {error}", path.display())))?;
