@@ -5,6 +5,7 @@ use ferrible_events::{Status, TaskResult};
 use ferrible_value::notice::{self, Level, Notice};
 use ferrible_value::{Error, Map, Origin, Value, json, yaml};
 
+use crate::callbacks::short_name;
 use crate::{Screen, Stream};
 
 /// What a result holds for the engine and the reporter, rather than for the reader.
@@ -20,11 +21,14 @@ pub(crate) struct Format {
     pretty: Option<bool>,
     indent: usize,
     yaml_width: i64,
+    /// Whether a `debug` task shows only what it was asked to.
+    trims_debug: bool,
 }
 
 impl Format {
     pub fn new(config: &Config, screen: &Screen) -> Format {
         Format {
+            trims_debug: true,
             is_yaml: config.get(&settings::CALLBACK_RESULT_FORMAT) == "yaml",
             pretty: config.get(&settings::CALLBACK_FORMAT_PRETTY),
             indent: config.get(&settings::CALLBACK_RESULT_INDENTATION).clamp(0, 80) as usize,
@@ -38,14 +42,14 @@ impl Format {
 
     /// For the callbacks that have no such settings.
     pub fn json() -> Format {
-        Format { is_yaml: false, pretty: None, indent: 4, yaml_width: -1 }
+        Format { is_yaml: false, pretty: None, indent: 4, yaml_width: -1, trims_debug: false }
     }
 
     /// `indent` is what the callback asks for, if anything.
     pub fn result(&self, result: &TaskResult, indent: Option<usize>) -> String {
         let is_laid_out = self.pretty.unwrap_or(self.is_yaml) || result.always_shown || notice::verbosity() > 2;
         self.data(
-            shown_data(result),
+            shown_data(result, self.trims_debug),
             indent.filter(|indent| *indent > 0 || !is_laid_out).or(is_laid_out.then_some(self.indent)),
         )
     }
@@ -104,8 +108,8 @@ pub(crate) fn as_json(value: &Value, indent: Option<usize>) -> String {
     dump(true).or_else(|_| dump(false)).unwrap_or_else(|_| Value::from(value.to_string()).to_string())
 }
 
-pub(crate) fn shown_data(result: &TaskResult) -> Map {
-    let is_debug = result.task.resolved_action == "ansible.builtin.debug" && result.status != Status::Unreachable;
+pub(crate) fn shown_data(result: &TaskResult, trims_debug: bool) -> Map {
+    let is_debug = trims_debug && short_name(&result.task.action) == "debug";
     let only_message = is_debug && result.data.contains_key("msg");
     let is_hidden = |key: &str| {
         NEVER_SHOWN.contains(&key)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use ferrible_value::{Map, Origin, Text, Value};
 
 use super::{Frame, Role};
+use crate::Place;
 
 #[derive(Clone)]
 pub enum Step {
@@ -53,9 +54,23 @@ pub struct Task {
     pub poll: Option<Value>,
     /// The task as written, for `ansible_failed_task` and for plugins.
     pub written: Map,
+    /// What surrounds it, which the tasks of an include inherit.
+    pub place: Arc<Place>,
 }
 
 impl Task {
+    /// As a banner shows it, given its name as written or rendered.
+    pub fn title(&self, name: Option<&Text>) -> Text {
+        let name = name.filter(|name| !name.is_empty());
+        if let Some("include_role") = self.builtin() {
+            // As in Ansible, this one task names the role that it brings, rather than the one that it is in.
+            let role = self.args.get("name").or(self.args.get("role")).cloned().unwrap_or_default();
+            return name.cloned().unwrap_or_else(|| format!("{} : {role}", self.action.written).into());
+        }
+        let name = name.unwrap_or(&self.action.written);
+        self.role.as_ref().map_or_else(|| name.clone(), |role| format!("{} : {name}", role.full_name).into())
+    }
+
     /// The short name, when the action is one that ferrible has built in.
     pub fn builtin(&self) -> Option<&str> {
         if let Provider::Builtin(name) = &self.action.provider { Some(name) } else { None }
@@ -79,7 +94,7 @@ pub enum Provider {
     /// The user's own, or a collection's. An action plugin goes first. `builtin_action` is set when a user's module
     /// has the short name of a built-in action, which then drives it.
     Files { action_plugin: Option<Arc<Path>>, module: Option<Arc<Path>>, builtin_action: Option<Text> },
-    /// The name is a template, to be resolved for each host.
+    /// The name is a template, or unknown after `action:`. It is resolved when the task runs.
     Templated,
 }
 
@@ -119,4 +134,31 @@ pub struct Handler {
     /// Handlers of one role or one `handlers:` section share this. Among those of one name, the first in the last
     /// section is the one that is notified.
     pub section: u64,
+}
+
+impl Step {
+    /// The tasks in order, without those under `rescue` and `always`.
+    pub fn main_tasks(steps: &[Step]) -> Vec<&Arc<Task>> {
+        Step::collect(steps, false)
+    }
+
+    pub fn all_tasks(steps: &[Step]) -> Vec<&Arc<Task>> {
+        Step::collect(steps, true)
+    }
+
+    fn collect(steps: &[Step], with_recovery: bool) -> Vec<&Arc<Task>> {
+        let mut tasks = Vec::new();
+        let mut pending: Vec<&Step> = steps.iter().rev().collect();
+        while let Some(step) = pending.pop() {
+            match step {
+                Step::Task(task) => tasks.push(task),
+                Step::Role(_, steps) => pending.extend(steps.iter().rev()),
+                Step::Block(block) => {
+                    let recovery = block.rescue.iter().chain(&block.always).filter(|_| with_recovery);
+                    pending.extend(block.body.iter().chain(recovery).rev());
+                }
+            }
+        }
+        tasks
+    }
 }

@@ -99,7 +99,8 @@ impl Page {
     fn add_failure(&mut self, result: &TaskResult) {
         let anchor = format!("failure-{}", self.failures.len() + 1);
         let cause = cause(result).map(|error| errors::describe(&error) + "\n\n").unwrap_or_default();
-        let body = vec![(cause, Some(crate::Color::Error)), (as_json(&shown_data(result).into(), Some(2)), None)];
+        let body =
+            vec![(cause, Some(crate::Color::Error)), (as_json(&shown_data(result, false).into(), Some(2)), None)];
         self.failures.push(Detail { anchor: anchor.clone(), title: title(result), body });
         if let Some(cell) = self.cell(result) {
             cell.link = Some(anchor);
