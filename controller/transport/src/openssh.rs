@@ -27,7 +27,7 @@ impl Ssh {
     }
 
     /// ssh with every option, but not yet the host.
-    fn command(&self) -> io::Result<Command> {
+    pub(crate) fn command(&self) -> io::Result<Command> {
         let mut options = Vec::new();
         if !self.check_host_key {
             options.push("StrictHostKeyChecking=no".to_owned());

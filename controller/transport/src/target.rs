@@ -119,6 +119,20 @@ impl Login {
         Ok(Login { connection, address, user, shell, folders, keep_payload, timeout, way })
     }
 
+    /// ssh and its options, for a program such as rsync that makes a connection of its own.
+    pub fn ssh_command(&self, with_user: bool) -> Result<Vec<String>> {
+        let Way::OpenSsh(ssh) = &self.way else {
+            return Err(Error::new(format!("This needs an ssh connection, not {}.", self.connection)));
+        };
+        if ssh.password.is_some() || ssh.key.is_some() {
+            return Err(Error::new("This needs a key file or an agent: a password or an inline key is not passed on."));
+        }
+        let ssh = Ssh { user: ssh.user.clone().filter(|_| with_user), ..Ssh::clone(ssh) };
+        let command = ssh.command().map_err(Error::new)?;
+        let words = [command.get_program()].into_iter().chain(command.get_args());
+        Ok(words.map(|word| word.to_string_lossy().into_owned()).collect())
+    }
+
     pub fn transport(&self) -> &dyn Transport {
         match &self.way {
             Way::Enter(enter) => enter,
