@@ -56,7 +56,7 @@ impl Algorithm {
     /// The checksum of a stream, in constant memory.
     pub fn of_reader(self, reader: &mut dyn Read) -> io::Result<String> {
         let mut hasher = self.hasher();
-        io::copy(&mut BufReader::with_capacity(128 << 10, reader), &mut hasher)?;
+        io::copy(&mut BufReader::with_capacity(64 << 10, reader), &mut hasher)?;
         Ok(hasher.finish())
     }
 

@@ -28,6 +28,8 @@ struct Step {
 
 /// The process's file creation mask.
 pub fn umask() -> u32 {
+    static READING: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _alone = READING.lock();
     // The only portable way to read it is to set it; the stand-in errs on the private side.
     let mask = stat::umask(stat::Mode::from_bits_truncate(0o077));
     stat::umask(mask);

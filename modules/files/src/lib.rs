@@ -20,6 +20,7 @@ mod script;
 mod slurp;
 mod stat;
 mod status;
+mod synchronize;
 mod temporary;
 mod unarchive;
 
@@ -53,6 +54,7 @@ pub fn extra_modules() -> Vec<Definition> {
         authorized_key::definition(),
         known_hosts::definition(),
         pam_limits::definition(),
+        synchronize::definition(),
         unarchive::definition(),
     ]
 }

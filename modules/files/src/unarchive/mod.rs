@@ -126,7 +126,7 @@ impl Unarchive {
     fn obtain(&self, module: &Module) -> Result<PathBuf> {
         let src = text_of(&self.src);
         let link = module.link();
-        let archive = if !self.remote_src && self.copy && link.attachments() > 0 {
+        let archive = if !self.remote_src && self.copy {
             let copy = module.tmpdir()?.join("source");
             std::io::copy(link.pull(&[0])?.next_file()?, &mut File::create_new(&copy)?)
                 .context("cannot store the archive")?;
