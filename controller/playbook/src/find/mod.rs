@@ -287,3 +287,6 @@ impl Finder {
         index
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,41 @@
+//! What every command starts with.
+
+use std::sync::Arc;
+
+use ferrible_config::{Config, settings};
+use ferrible_report::Screen;
+use ferrible_value::{Result, notice};
+
+use crate::version;
+
+pub struct App {
+    pub config: Arc<Config>,
+    /// Warnings from anywhere already reach it.
+    pub screen: Arc<Screen>,
+    /// The name of Ansible's command, when the binary was called by it.
+    pub shim: Option<&'static str>,
+}
+
+impl App {
+    pub fn start(verbose_flags: u8, shim: Option<&'static str>) -> Result<App> {
+        let config = Arc::new(Config::load()?);
+        let screen = Arc::new(Screen::new(&config)?);
+        let configured = config.get(&settings::DEFAULT_VERBOSITY).clamp(0, u8::MAX.into()) as u8;
+        notice::set_verbosity(configured.saturating_add(verbose_flags));
+        let sink = screen.clone();
+        notice::set_sink(move |notice| sink.notice(&notice));
+        config.warning().into_iter().for_each(notice::warn);
+        Ok(App { config, screen, shim })
+    }
+
+    /// Says, under `-v`, what is running and with which settings.
+    pub fn introduce(&self) {
+        if notice::verbosity() >= 2 {
+            notice::verbose(2, version::describe(self));
+        }
+        match self.config.file() {
+            Some(file) => notice::verbose(1, format_args!("Using {} as config file", file.display())),
+            None => notice::verbose(1, "No config file found; using defaults"),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The commands, one to a file.
+
+use ferrible_value::Result;
+
+use crate::{App, Exit};
+
+/// Each file has `pub struct Args` and `pub fn run(Args, &App) -> Result<Exit>`.
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $variant:ident => $file:ident,)*) => {
+        $(mod $file;)*
+
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($(#[$attribute])* $variant(Box<$file::Args>),)*
+        }
+
+        impl Command {
+            pub fn run(self, app: &App) -> Result<Exit> {
+                match self {
+                    $(Command::$variant(args) => $file::run(*args, app),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    /// Run playbooks
+    Playbook => playbook,
+    /// Run one task on some hosts
+    Adhoc => adhoc,
+    /// Link the names of Ansible's commands to this program
+    Shims => shims,
+}
+
+/// Ansible's name for each command.
+pub const SHIMS: &[(&str, &str)] = &[("ansible", "adhoc"), ("ansible-playbook", "playbook")];

@@ -1,0 +1,4 @@
+argument_specs:
+  Serve:
+    options:
+      port: {required: true}

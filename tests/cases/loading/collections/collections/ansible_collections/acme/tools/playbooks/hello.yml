@@ -1,0 +1,5 @@
+- hosts: localhost
+  gather_facts: false
+  roles: [usher]
+  tasks:
+    - say: {msg: hello}

@@ -1,0 +1,1 @@
+- say: {msg: "{{ ansible_role_name }} of {{ ansible_collection_name }}"}

@@ -1,0 +1,1 @@
+- say: {msg: this way}

@@ -1,0 +1,2 @@
+- name: Leaf
+  debug: {var: word}

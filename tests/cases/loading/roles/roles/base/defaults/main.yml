@@ -1,0 +1,2 @@
+colour: grey
+size: small

@@ -1,0 +1,2 @@
+- name: Show
+  debug: {msg: "{{ colour }} {{ size }} {{ port | default(0) }}"}

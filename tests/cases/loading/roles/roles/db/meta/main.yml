@@ -1,0 +1,4 @@
+dependencies:
+  - role: base
+  - role: base
+    colour: "{{ flavour }} blue"

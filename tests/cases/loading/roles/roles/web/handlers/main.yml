@@ -1,0 +1,3 @@
+- name: Restart
+  debug: {msg: restarted}
+  listen: restart

@@ -1,0 +1,2 @@
+- {name: First, debug: {msg: first}}
+- {debug: {msg: second}, tags: inner}
