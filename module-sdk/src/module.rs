@@ -158,7 +158,8 @@ impl Module {
             return Ok(folder);
         }
         let make = |parent: &Path| nix::unistd::mkdtemp(&parent.join("ansible-moduletmp-XXXXXX"));
-        let made = match self.setting("tmpdir").as_str().map(|parent| make(parent.as_ref())) {
+        let parent = self.link().temp_dir().ok().or_else(|| self.setting("tmpdir").as_str().map(PathBuf::from));
+        let made = match parent.as_deref().map(make) {
             Some(Ok(folder)) => folder,
             _ => make(&std::env::temp_dir()).context("cannot make a temporary folder")?,
         };

@@ -1,0 +1,49 @@
+//! Runs a user's binary or script.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use ferrible_protocol::Shipped;
+use ferrible_sdk::command::Command;
+use ferrible_sdk::pycompat::text::to_os;
+use ferrible_sdk::{Value, json};
+
+use crate::folder::{make_private, write_new};
+
+/// With `as_module`, the result is the JSON object that the program prints. Otherwise the controller looks for it.
+pub fn run(shipped: Shipped, program: &Path, temp_dir: &Path, as_module: bool) -> io::Result<Vec<u8>> {
+    let words = |words: &[String]| words.iter().map(|word| to_os(word).into_owned()).collect::<Vec<OsString>>();
+    let mut command =
+        Command::new([words(&shipped.interpreter), vec![program.into()], words(&shipped.arguments)].concat());
+    if let Some(content) = &shipped.args_file {
+        let file = temp_dir.join("args");
+        make_private(temp_dir)?;
+        write_new(&file, content, 0o600)?;
+        command = command.arg(file);
+    }
+    if let Some(content) = shipped.stdin {
+        command = command.stdin(content);
+    }
+    let (rc, stdout, stderr) = match command.run() {
+        Ok(output) => (output.rc, output.stdout, output.stderr),
+        // As a shell reports a missing interpreter.
+        Err(error) => (127, String::new(), error.to_string()),
+    };
+    let result = match as_module.then(|| printed_object(&stdout)) {
+        None => json!({"rc": rc, "stdout": stdout, "stderr": stderr}),
+        Some(Some(object)) => object,
+        Some(None) => json!({
+            "failed": true, "msg": "The module printed no JSON object.",
+            "rc": rc, "module_stdout": stdout, "module_stderr": stderr,
+        }),
+    };
+    Ok(serde_json::to_vec(&result)?)
+}
+
+/// A module may print other lines before and after its result.
+fn printed_object(stdout: &str) -> Option<Value> {
+    let start = if stdout.starts_with('{') { 0 } else { stdout.find("\n{")? };
+    let end = stdout.rfind('}')?;
+    super::parse_object(stdout.get(start..=end)?.as_bytes()).map(Value::Object)
+}
