@@ -1,0 +1,43 @@
+use ferrible_sdk::Args;
+use ferrible_value::{Result, Value, map, notice};
+
+use crate::{Builtin, Context, Reach, Shown, Step};
+
+/// Print a message, or the value of a variable.
+#[derive(Args)]
+#[args(supports_check_mode, mutually_exclusive = [["msg", "var"]])]
+struct Debug {
+    /// What to print.
+    #[arg(default = "Hello world!")]
+    msg: ferrible_sdk::Value,
+    /// An expression to print the value of, written without `{{ }}`.
+    var: Option<ferrible_sdk::Value>,
+    /// Print only with at least this many `-v`s.
+    #[arg(default = 0)]
+    verbosity: i64,
+}
+
+pub(super) fn action() -> Builtin {
+    Builtin::with_options::<Debug>("debug", Reach::Controller, run)
+}
+
+fn run(context: &Context) -> Result<Step> {
+    let args: Debug = context.parse()?;
+    if args.verbosity > notice::verbosity().into() {
+        const REASON: &str = "Verbosity threshold not met.";
+        return Ok(Step::Done(map! { "skipped" => true, "skip_reason" => REASON, "skipped_reason" => REASON }));
+    }
+    context.show(Shown::Always);
+    Ok(Step::Done(match args.var.and(context.arg(&["var"])) {
+        Some(Value::Str(expression)) => {
+            map! { expression.clone().untrusted() => context.templar.evaluate_marking(expression)? }
+        }
+        Some(other) => {
+            let kind = other.type_name();
+            return Ok(Step::failed(format!(
+                "argument 'var' is of type {kind}, and must be an expression. Leave out the {{{{ }}}}."
+            )));
+        }
+        None => map! { "msg" => context.args.get("msg").cloned().unwrap_or_else(|| (&args.msg).into()) },
+    }))
+}

@@ -1,0 +1,35 @@
+//! One file for each action.
+
+macro_rules! actions {
+    ($($module:ident),* $(,)?) => {
+        $(mod $module;)*
+
+        pub(crate) fn all() -> Vec<crate::Builtin> {
+            vec![$($module::action()),*]
+        }
+    };
+}
+
+actions! {
+    add_host,
+    assemble,
+    assert,
+    copy,
+    debug,
+    fail,
+    fetch,
+    gather_facts,
+    group_by,
+    include_vars,
+    pause,
+    raw,
+    reboot,
+    script,
+    set_fact,
+    set_stats,
+    setup,
+    template,
+    unarchive,
+    validate_argument_spec,
+    wait_for_connection,
+}

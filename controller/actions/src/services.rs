@@ -1,0 +1,61 @@
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ferrible_config::Config;
+use ferrible_events::Console;
+use ferrible_payload::{Failure, Sessions};
+use ferrible_playbook::Project;
+use ferrible_template::Environment;
+use ferrible_value::{Loader, Result};
+use parking_lot::{Condvar, Mutex};
+
+use crate::user_module::UserModules;
+
+/// What lasts for the whole run, and any thread may use.
+pub struct Services {
+    pub config: Arc<Config>,
+    pub loader: Arc<Loader>,
+    pub templates: Arc<Environment>,
+    pub project: Arc<Project>,
+    pub sessions: Arc<Sessions>,
+    pub console: Arc<dyn Console>,
+    pub(crate) user_modules: UserModules,
+    sleepers: (Mutex<()>, Condvar),
+}
+
+impl Services {
+    pub fn new(
+        config: Arc<Config>,
+        loader: Arc<Loader>,
+        templates: Arc<Environment>,
+        project: Arc<Project>,
+        sessions: Arc<Sessions>,
+        console: Arc<dyn Console>,
+    ) -> Services {
+        let user_modules = UserModules::new(&config);
+        Services { user_modules, config, loader, templates, project, sessions, console, sleepers: Default::default() }
+    }
+
+    pub fn interrupt(&self) {
+        self.sessions.interrupt();
+        let _nobody_is_about_to_sleep = self.sleepers.0.lock();
+        self.sleepers.1.notify_all();
+    }
+
+    pub fn check_interrupt(&self) -> Result<()> {
+        if self.sessions.is_interrupted() { Err(Failure::Interrupted.into()) } else { Ok(()) }
+    }
+
+    /// Ctrl-C cuts it short, with an error.
+    pub fn sleep(&self, duration: Duration) -> Result<()> {
+        if !duration.is_zero() {
+            let (lock, woken) = &self.sleepers;
+            let is_quiet = |(): &mut ()| !self.sessions.is_interrupted();
+            match Instant::now().checked_add(duration) {
+                Some(deadline) => drop(woken.wait_while_until(&mut lock.lock(), is_quiet, deadline)),
+                None => woken.wait_while(&mut lock.lock(), is_quiet),
+            }
+        }
+        self.check_interrupt()
+    }
+}

@@ -1,0 +1,2 @@
+play playbook.yml --start-at-task "Sec*"
+play playbook.yml --start-at-task Fourth

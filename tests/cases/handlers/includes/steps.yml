@@ -1,0 +1,2 @@
+- {name: Stop, debug: {msg: stop}}
+- {name: Start, debug: {msg: start}}

@@ -1,0 +1,1 @@
+- {name: In the role, debug: {msg: role}, changed_when: true, notify: [reload, restart]}

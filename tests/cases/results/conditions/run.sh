@@ -1,0 +1,2 @@
+play playbook.yml
+mentions "Conditionals must have a boolean result"

@@ -1,0 +1,2 @@
+play playbook.yml -vvv
+mentions hunter2 "output has been hidden"

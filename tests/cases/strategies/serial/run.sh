@@ -1,0 +1,4 @@
+play playbook.yml
+play playbook.yml -e broken=b
+play playbook.yml -e broken=a
+play playbook.yml -e "broken=b limit=49"

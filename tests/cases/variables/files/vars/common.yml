@@ -1,0 +1,3 @@
+where: common
+derived: "from {{ where }}"
+nested: {a: 1}

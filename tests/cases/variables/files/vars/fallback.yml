@@ -1,0 +1,2 @@
+where: fallback
+nested: {b: 2}
