@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.basic import env_fallback  # type: ignore[import-untyped, import-not-found, unused-ignore]
-from ansible.module_utils.common import arg_spec, warnings  # type: ignore[import-untyped, import-not-found, unused-ignore]
+from ansible.module_utils.basic import env_fallback
+from ansible.module_utils.common import arg_spec, warnings
 
 
 def with_fallbacks(options: dict[str, Any]) -> dict[str, Any]:
