@@ -43,7 +43,7 @@ impl Ssh {
             options.push("PreferredAuthentications=gssapi-with-mic,gssapi-keyex,hostbased,publickey".into());
             options.push("PasswordAuthentication=no".into());
         }
-        options.push(format!("ConnectTimeout={}", self.timeout));
+        options.push(format!("ConnectTimeout={}", self.timeout.0));
         if self.mentions("controlpersist") && !self.mentions("controlpath") {
             let folder = expand_user(&self.control_folder).to_string();
             DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;

@@ -18,7 +18,7 @@ pub(crate) struct Ssh {
     pub passphrase: Option<Secret>,
     pub pkcs11_provider: Option<String>,
     pub check_host_key: bool,
-    pub timeout: u64,
+    pub timeout: Patience,
     pub retries: u32,
     pub use_tty: bool,
     pub verbosity: usize,
@@ -29,6 +29,20 @@ pub(crate) struct Ssh {
     pub last_arguments: Vec<String>,
     pub control_path: Option<String>,
     pub control_folder: String,
+}
+
+/// The seconds to wait for a connection. Once there is one they no longer matter, so they do not tell logins apart.
+#[derive(Clone, Copy, Eq, Debug)]
+pub(crate) struct Patience(pub u64);
+
+impl PartialEq for Patience {
+    fn eq(&self, _: &Patience) -> bool {
+        true
+    }
+}
+
+impl std::hash::Hash for Patience {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Ssh {
@@ -65,7 +79,7 @@ impl Ssh {
             passphrase: inputs.secret(&settings::SSH_PRIVATE_KEY_PASSPHRASE, None)?,
             pkcs11_provider: inputs.text(&settings::SSH_PKCS11_PROVIDER, None)?,
             check_host_key: inputs.get(&settings::SSH_HOST_KEY_CHECKING)?,
-            timeout,
+            timeout: Patience(timeout),
             retries: u32::try_from(inputs.get(&settings::SSH_RETRIES)?).unwrap_or(0),
             use_tty: inputs.get(&settings::SSH_USE_TTY)?,
             verbosity: inputs.get(&settings::SSH_VERBOSITY)?.clamp(0, 3) as usize,

@@ -9,7 +9,7 @@ use nix::unistd::{User, geteuid};
 use crate::enter::Enter;
 use crate::escalation::Become;
 use crate::inputs::{CommandLine, Inputs, Keywords, Variables};
-use crate::ssh::Ssh;
+use crate::ssh::{Patience, Ssh};
 use crate::stream::Transport;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -64,6 +64,14 @@ impl Target {
         };
         let escalation = Become::resolve(&inputs)?.filter(needed);
         Ok(Target { login, escalation, async_dir: inputs.get(&settings::ASYNC_DIR)? })
+    }
+
+    #[must_use]
+    pub fn with_connect_timeout(mut self, seconds: u64) -> Target {
+        if let Way::OpenSsh(ssh) = &mut self.login.way {
+            ssh.timeout = Patience(seconds);
+        }
+        self
     }
 
     pub fn is_local(&self) -> bool {
