@@ -1,1 +1,32 @@
 //! Jinja as Ansible means it: filters, tests and lookups.
+//!
+//! minijinja parses a template. Its tree is lowered once into one of our own, which is evaluated directly over
+//! [`ferrible_value::Value`], so that trust marks survive, variables stay lazy and nothing is converted on the way.
+
+mod builtin;
+mod cache;
+mod conditional;
+mod environment;
+mod eval;
+mod file;
+mod filters;
+mod globals;
+mod lazy;
+mod limits;
+mod lookups;
+mod markers;
+mod plugins;
+mod predicates;
+mod python;
+mod registry;
+mod scope;
+pub mod search;
+mod syntax;
+mod templar;
+
+pub use environment::Environment;
+pub use file::FileOptions;
+pub use plugins::{PluginKind, Plugins};
+pub use scope::{Overlay, Scope, scope_value};
+pub use syntax::Syntax;
+pub use templar::Templar;

@@ -1,0 +1,25 @@
+//! `lookup('file', 'id.pub')` reads a file on the controller, decrypting it if need be.
+
+use ferrible_pycompat::text::{from_bytes, is_space};
+use ferrible_value::{Error, Result, Text, Value};
+
+use crate::Templar;
+use crate::builtin::{Builtin, Rest, builtin};
+
+pub(super) const LOOKUP: Builtin = builtin!(file(templar, terms, lstrip = false, rstrip = true));
+
+fn file(templar: &Templar, Rest(names): Rest<Text>, lstrip: Value, rstrip: Value) -> Result<Value> {
+    let (lstrip, rstrip) = (lstrip.to_bool() == Some(true), rstrip.to_bool() == Some(true));
+    let stripped = |text: String| {
+        let text = if lstrip { text.trim_start_matches(is_space) } else { &text };
+        Value::from(if rstrip { text.trim_end_matches(is_space) } else { text })
+    };
+    names.iter().map(|name| read(templar, name).map(stripped)).collect()
+}
+
+pub(super) fn read(templar: &Templar, name: &str) -> Result<String> {
+    let missing =
+        |error: Error| Error::new(format_args!("Unable to access the file '{name}': File not found.")).with_help(error);
+    let path = templar.find_for_lookup("files", name).map_err(missing)?;
+    Ok(from_bytes(&templar.env.loader.read(&path)?).into_owned())
+}
