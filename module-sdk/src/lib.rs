@@ -35,6 +35,7 @@ mod error;
 pub mod files;
 pub mod link;
 mod module;
+mod name_services;
 mod one_shot;
 mod panics;
 mod param;
@@ -50,6 +51,8 @@ pub use ferrible_argspec::{self as argspec, Map, Opt, Removal, Spec, Type};
 pub use ferrible_pycompat as pycompat;
 pub use ferrible_sdk_derive::{Args, Choices, exports};
 pub use module::Module;
+#[doc(hidden)]
+pub use name_services::limit_name_services;
 pub use one_shot::{main, one_shot};
 pub use param::{Args, Bits, Bytes, Json, Param};
 pub use report::{Diff, Fields, Outcome, Report};

@@ -18,6 +18,7 @@ pub fn main<A: Args + 'static>(run: fn(&Module, A) -> Outcome) -> ! {
 impl Definition {
     /// [`main`], for any definition.
     pub fn main(&self) -> ! {
+        crate::limit_name_services();
         let code = match std::env::args_os().nth(1) {
             Some(flag) if flag == "--describe" => answer(&|| self.describe()),
             Some(file) => one_shot(self, file.as_ref()),

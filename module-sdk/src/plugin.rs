@@ -68,6 +68,7 @@ pub fn answer(value: impl Serialize) -> Result<Value> {
 
 /// Answers requests until the controller closes the pipe. The first line names the functions of each file.
 pub fn serve(files: &[&[Function]]) -> io::Result<()> {
+    crate::limit_name_services();
     let mut answers = one_shot::reserve_stdout()?;
     // A function that starts a process must not hand it the requests.
     let requests = std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?);

@@ -55,7 +55,7 @@ pub fn extra_main() -> ExitCode {
 }
 
 fn start(modules: fn() -> Vec<Definition>) -> (Vec<Definition>, Vec<OsString>) {
-    sys::limit_name_services();
+    ferrible_sdk::limit_name_services();
     (modules(), std::env::args_os().skip(1).collect())
 }
 

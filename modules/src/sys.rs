@@ -79,19 +79,3 @@ pub fn attach_terminal(command: &mut Command) -> io::Result<(File, File)> {
     unsafe { command.pre_exec(take_terminal) };
     Ok((pair.master.into(), pair.slave.into()))
 }
-
-/// Static glibc crashes when it loads one of the host's name-service plugins, so it may use only those built into it.
-pub fn limit_name_services() {
-    #[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
-    {
-        unsafe extern "C" {
-            fn __nss_configure_lookup(database: *const libc::c_char, services: *const libc::c_char) -> libc::c_int;
-        }
-        let databases = [c"passwd", c"group", c"shadow", c"initgroups", c"services", c"protocols"];
-        for (database, services) in databases.map(|name| (name, c"files")).into_iter().chain([(c"hosts", c"files dns")])
-        {
-            // SAFETY: both are C strings that live for ever, and no lookup has been made yet.
-            unsafe { __nss_configure_lookup(database.as_ptr(), services.as_ptr()) };
-        }
-    }
-}

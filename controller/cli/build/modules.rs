@@ -1,5 +1,8 @@
 //! Builds the module binaries with a nested cargo.
 
+#[path = "../../forge/src/linker.rs"]
+mod linker;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -83,6 +86,7 @@ impl Cargo {
         // The outer build's flags would win over RUSTFLAGS, and clippy's wrapper would lint instead of build.
         command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         command.env_remove("RUSTC_WORKSPACE_WRAPPER").env_remove("CLIPPY_ARGS").env_remove("CARGO_BUILD_BUILD_DIR");
+        command.envs(linker::for_cross_build(target, &env::var("HOST")?));
         let status = command.status().context("cannot run cargo")?;
         ensure!(status.success(), "the modules did not build");
         Ok(self.target_dir.join(target).join(folder))

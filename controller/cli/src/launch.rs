@@ -15,6 +15,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use crate::options::{RunOptions, command_line};
+use crate::precompile::Precompiler;
 use crate::{App, Exit, PAYLOADS};
 
 /// Collections' lookups that are built in, so that `with_*` finds them when the collection is not installed.
@@ -27,6 +28,7 @@ pub struct Workspace {
     pub project: Arc<Project>,
     pub inventory: Inventory,
     pub options: Options,
+    pub precompiler: Precompiler,
 }
 
 /// What a command adds to the flags that all share.
@@ -82,7 +84,8 @@ impl Workspace {
         };
         let templates = Arc::new(Environment::new(config.clone(), loader.clone()));
         let project = Arc::new(Project::new(config.clone(), loader.clone(), templates.clone(), project_options));
-        Ok(Workspace { loader, templates, project, inventory, options })
+        let precompiler = Precompiler::install(config, &project, &templates);
+        Ok(Workspace { loader, templates, project, inventory, options, precompiler })
     }
 
     /// Warns of an empty inventory, and refuses a pattern or limit that leaves nothing of a full one.
@@ -108,7 +111,7 @@ impl Workspace {
         app: &App,
         work: impl FnOnce(&mut Run, &Project) -> Result<Exit>,
     ) -> Result<Exit> {
-        let Workspace { loader, templates, project, inventory, options } = self;
+        let Workspace { loader, templates, project, inventory, options, .. } = self;
         let output = flags.output.clone();
         let wishes = Wishes {
             check: options.check,

@@ -6,6 +6,7 @@ mod exit;
 mod launch;
 mod listing;
 mod options;
+mod precompile;
 mod version;
 
 use std::ffi::OsString;

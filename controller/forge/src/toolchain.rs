@@ -1,11 +1,11 @@
 //! Which Rust target to build for, and what to install when it is missing.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use ferrible_pycompat::text;
-use ferrible_value::{Error, Result};
+use ferrible_value::{Error, ErrorKind, Result};
 
 /// The target of the controller itself.
 pub const NATIVE_TARGET: &str = env!("FERRIBLE_NATIVE_TARGET");
@@ -27,7 +27,10 @@ pub(crate) fn choose(target: &str, folder: &Path) -> Result<String> {
     let musl = preferred(target);
     let candidates = [musl.clone(), musl.replace("-linux-musl", "-linux-gnu")];
     candidates.into_iter().find(|candidate| libraries.join(candidate).join("lib").is_dir()).ok_or_else(|| {
-        Error::new(format!("Rust has no standard library for {musl}. Install it with: rustup target add {musl}"))
+        Error::of(
+            ErrorKind::NotFound,
+            format!("Rust has no standard library for {musl}. Install it with: rustup target add {musl}"),
+        )
     })
 }
 
@@ -41,7 +44,7 @@ pub(crate) fn configure(cargo: &mut Command, target: &str) {
 
 pub(crate) fn cannot_start(program: &str, error: &io::Error) -> Error {
     match error.kind() {
-        ErrorKind::NotFound => Error::new(format!(
+        io::ErrorKind::NotFound => Error::new(format!(
             "{program} is not on PATH, and the controller needs Rust to compile this. Install it with: \
              curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh"
         )),

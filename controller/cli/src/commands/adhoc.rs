@@ -70,6 +70,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 
     let task = task(&args, &workspace.loader, app)?;
     let playbook = workspace.project.adhoc_playbook(Text::from(&args.pattern).trusted(), task, &folder)?;
+    workspace.precompiler.prepare(&playbook)?;
     let uses_configured = config.get(&settings::DEFAULT_LOAD_CALLBACK_PLUGINS);
     let stdout = match config.get(&settings::DEFAULT_STDOUT_CALLBACK) {
         _ if args.one_line => "oneline".into(),

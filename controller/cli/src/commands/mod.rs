@@ -29,9 +29,15 @@ commands! {
     Playbook => playbook,
     /// Run one task on some hosts
     Adhoc => adhoc,
+    /// Show a module's documentation
+    Doc => doc,
+    /// Start, try, test and build a module in Rust
+    Module => module,
+    /// List or forget the handlers that failed runs still owe
+    Handlers => handlers,
     /// Link the names of Ansible's commands to this program
     Shims => shims,
 }
 
 /// Ansible's name for each command.
-pub const SHIMS: &[(&str, &str)] = &[("ansible", "adhoc"), ("ansible-playbook", "playbook")];
+pub const SHIMS: &[(&str, &str)] = &[("ansible", "adhoc"), ("ansible-doc", "doc"), ("ansible-playbook", "playbook")];

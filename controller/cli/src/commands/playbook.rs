@@ -68,9 +68,12 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         uses_configured: true,
         ..Wishes::default()
     };
+    let precompiler = workspace.precompiler.clone();
     workspace.run(&args.run, wishes, app, |run, project| {
         for file in &files {
-            let outcome = run.playbook(&project.load_playbook(file)?)?;
+            let playbook = project.load_playbook(file)?;
+            precompiler.prepare(&playbook)?;
+            let outcome = run.playbook(&playbook)?;
             save_hosts_to_retry(&outcome, file, app);
             if outcome.exit_code() != 0 {
                 return Ok(Exit(outcome.exit_code()));

@@ -3,10 +3,12 @@
 mod hosts;
 mod output;
 mod project;
+mod search;
 
 pub use hosts::{BecomeOptions, ConnectionOptions, command_line};
 pub use output::OutputOptions;
 pub use project::{ExtraVars, InventoryOptions, ModulePath, PlaybookDir, VaultOptions};
+pub use search::ModuleSearch;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct CheckOptions {

@@ -67,6 +67,7 @@ type Index = Arc<HashMap<String, Code>>;
 struct Added {
     seen: HashSet<PathBuf>,
     plugin_folders: Vec<(Kind, PathBuf)>,
+    role_filters: Vec<PathBuf>,
     collection_roots: Vec<PathBuf>,
 }
 
@@ -122,6 +123,15 @@ impl Finder {
         }
     }
 
+    /// Searches a role's plugins. Its `filters/`, which Ansible ignores, comes after every other folder.
+    pub fn add_role_folder(&self, base: &Path) {
+        let filters = base.join("filters");
+        if !self.added.read().seen.contains(base) && filters.is_dir() {
+            self.added.write().role_filters.push(filters);
+        }
+        self.add_plugins_in(base);
+    }
+
     /// Searches the plugins and the `collections/` beside a playbook.
     pub fn add_playbook_folder(&self, base: &Path) {
         self.add_plugins_in(base);
@@ -143,8 +153,9 @@ impl Finder {
             }
         });
         let added = self.added.read();
+        let last = added.role_filters.iter().filter(|_| kind == Kind::Filter);
         let added = added.plugin_folders.iter().filter(|(own, _)| *own == kind).map(|(_, folder)| folder);
-        added.chain(configured).cloned().collect()
+        added.chain(configured).chain(last).cloned().collect()
     }
 
     /// Resolves a task's action. `collections` is the keyword's value; a removed module is an error.

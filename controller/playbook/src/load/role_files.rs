@@ -111,14 +111,17 @@ impl Builder<'_> {
     ) -> Result<Definition> {
         let location = self.locate(&request.name, collections, sibling_folder)?;
         if location.collection.is_none() {
-            self.project.finder.add_plugins_in(&location.path);
+            self.project.finder.add_role_folder(&location.path);
         }
         let meta = match self.file(&location, "meta", None)? {
             Value::Map(meta) => meta,
             empty if !empty.is_truthy() => Map::new(),
             other => {
-                return Err(Error::parse(format!("the 'meta/main.yml' for role {} is not a dictionary", location.name))
-                    .at(other.origin()));
+                return Err(Error::parse(format!(
+                    "the 'meta/main.yml' for role {} is not a dictionary",
+                    location.name
+                ))
+                .at(other.origin()));
             }
         };
         Part::RoleMetadata.check(&meta)?;

@@ -1,0 +1,49 @@
+//! Compiles a playbook's Rust before its first task, so that a mistake there leaves no host half changed.
+
+use std::sync::Arc;
+
+use ferrible_config::Config;
+use ferrible_forge::{Forge, NATIVE_TARGET, RustPlugins, is_rust_source};
+use ferrible_playbook::Project;
+use ferrible_playbook::model::{Playbook, Provider, Step};
+use ferrible_template::Environment;
+use ferrible_value::{ErrorKind, Result};
+
+use crate::PAYLOADS;
+
+#[derive(Clone)]
+pub struct Precompiler {
+    forge: Arc<Forge>,
+    plugins: Arc<RustPlugins>,
+}
+
+impl Precompiler {
+    /// Also gives the templates the project's Rust filters and tests.
+    pub fn install(config: &Config, project: &Project, templates: &Environment) -> Precompiler {
+        let forge = Arc::new(Forge::new(config));
+        let plugins = Arc::new(RustPlugins::new(forge.clone(), project.finder().clone()));
+        templates.add_plugins(plugins.clone());
+        Precompiler { forge, plugins }
+    }
+
+    pub fn prepare(&self, playbook: &Playbook) -> Result<()> {
+        // No host has been reached yet. Most are Linux, and of the controller's kind where it is Linux too.
+        let mut targets = [NATIVE_TARGET].into_iter().chain(PAYLOADS.platforms.iter().map(|platform| platform.target));
+        let target = targets.find(|target| target.contains("-linux-")).unwrap_or(NATIVE_TARGET);
+        for play in &playbook.plays {
+            let steps =
+                [&play.pre_tasks, &play.tasks, &play.post_tasks].into_iter().flat_map(|steps| Step::all_tasks(steps));
+            for task in steps.chain(play.handlers.iter().map(|handler| &handler.task)) {
+                if let Provider::Files { module: Some(path), .. } = &task.action.provider
+                    && is_rust_source(path)
+                    && let Err(error) = self.forge.module(path, target)
+                    // The target was a guess, so its absence matters only once a host needs it.
+                    && error.kind() != ErrorKind::NotFound
+                {
+                    return Err(error.at(task.origin));
+                }
+            }
+        }
+        self.plugins.prepare()
+    }
+}
