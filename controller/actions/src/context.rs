@@ -23,6 +23,8 @@ pub trait Engine {
     /// A variable of that host, rendered.
     fn remote_variable(&self, name: &str) -> Result<Option<Value>>;
     fn target(&self) -> Result<Target>;
+    /// For a delegated task, how its own host would be reached.
+    fn target_behind_delegate(&self) -> Result<Option<Target>>;
     fn environment(&self) -> Result<Vec<(String, String)>>;
     /// The task's `module_defaults` for another module, by its full name.
     fn defaults_of(&self, module: &str) -> Result<Map>;

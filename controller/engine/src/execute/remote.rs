@@ -93,6 +93,15 @@ impl Engine for Remote<'_> {
         })
     }
 
+    fn target_behind_delegate(&self) -> Result<Option<Target>> {
+        let (shared, name) = (&self.execution.job.shared, &self.execution.name);
+        let variables = |name: &str| self.templar.variable(name);
+        let resolve = |_| {
+            Target::resolve(&shared.services.config, name, &self.keywords()?, &shared.options.command_line, &variables)
+        };
+        self.prepared.delegate.as_ref().map(resolve).transpose()
+    }
+
     fn environment(&self) -> Result<Vec<(String, String)>> {
         let environment = self.execution.environment(&self.prepared.action, self.templar)?;
         Ok(environment.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
