@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ferrible_playbook::model::{Play, Playbook, Step, Task};
-use ferrible_value::{ErrorKind, Result, Text, Value};
+use ferrible_value::{Result, Text, Value};
 
 use crate::launch::Workspace;
 
@@ -26,12 +26,7 @@ pub fn describe(playbook: &Playbook, wanted: Wanted, workspace: &Workspace) -> R
 fn describe_play(number: usize, play: &Play, wanted: Wanted, workspace: &Workspace) -> Result<String> {
     let project = &workspace.project;
     project.read_vars_files(play)?;
-    let render = |keyword: &str, value: &Value| {
-        let failed = |error: ferrible_value::Error| {
-            error.context(format!("Error processing keyword '{keyword}'.")).with_kind(ErrorKind::Parse)
-        };
-        project.render_for_play(play, value).map_err(failed)
-    };
+    let render = |keyword: &str, value: &Value| project.render_for_play(play, keyword, value);
     let hosts = render("hosts", &play.hosts)?;
     let patterns: Vec<Text> = hosts.as_items().iter().map(Value::to_text).collect();
     let name = match &play.name {

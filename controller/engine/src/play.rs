@@ -162,7 +162,7 @@ impl Run {
 
         let mut answer = None;
         if console.is_interactive() {
-            let question = option("prompt").map_or_else(|| format!("input for {}", prompt.name), Value::to_string);
+            let question = option("prompt").map_or_else(|| prompt.name.to_string(), Value::to_string);
             let question = option("default")
                 .map_or_else(|| format!("{question}: "), |default| format!("{question} [{default}]: "));
             let ask = |question: &str| console.ask(question, !flag("private", true), None);

@@ -87,6 +87,7 @@ pub struct PlayInfo {
     pub lockstep: bool,
 }
 
+#[derive(Clone)]
 pub struct TaskInfo {
     pub id: u64,
     /// As the banner shows it: `role : name`, or the action when the task has no name.

@@ -60,6 +60,7 @@ fn run(context: &Context) -> Result<Step> {
     let files: Value = files.iter().map(PathBuf::as_path).collect();
     Ok(Step::Done(match loaded {
         Ok(vars) => {
+            ferrible_playbook::warn_if_reserved(&vars);
             context.effect(Effect::Include(vars.clone()));
             map! { "ansible_included_var_files" => files, "ansible_facts" => vars }
         }

@@ -164,7 +164,8 @@ impl Execution<'_> {
         let Attempt { state, mut effects, shown } = attempt;
         let Modes { no_log, diff, timeout, .. } = prepared.modes;
         let delegate = prepared.delegate.as_ref().and_then(|delegate| delegate.label.clone());
-        let mut item = Item { no_log, diff, shown, delegate, ..Item::default() };
+        let late_action = matches!(self.task.action.provider, Provider::Templated).then(|| prepared.action.clone());
+        let mut item = Item { no_log, diff, shown, delegate, late_action, ..Item::default() };
         let culprit = if matches!(state, Ok(Ok(_))) { "Module failed." } else { "Action failed." };
         match state.and_then(|state| state.map_or_else(Ok, |sent| sent.wait(&|news| self.report(news, prepared)))) {
             Ok(returned) => item.data = verdict::normalize(returned),

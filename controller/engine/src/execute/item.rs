@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ferrible_actions::{Effect, Shown};
 use ferrible_config::settings;
-use ferrible_events::{Event, Status, TaskResult};
+use ferrible_events::{Event, Status, TaskInfo, TaskResult};
 use ferrible_inventory::HostId;
-use ferrible_playbook::model::Keyword;
+use ferrible_playbook::model::{Action, Keyword};
 use ferrible_template::Templar;
 use ferrible_value::{Error, ErrorKind, Map, Text, Value, map};
 
@@ -24,6 +24,8 @@ pub(super) struct Item {
     pub(super) diff: bool,
     pub(super) shown: Shown,
     pub(super) delegate: Option<Text>,
+    /// What a templated action turned out to be.
+    pub(super) late_action: Option<Action>,
     pub(super) label: Option<Value>,
     pub(super) effects: Vec<(Option<HostId>, Effect)>,
     pub(super) notify: Vec<Text>,
@@ -104,7 +106,14 @@ impl Execution<'_> {
 
     pub(super) fn result(&self, item: &Item) -> TaskResult {
         TaskResult {
-            task: self.job.info.clone(),
+            task: match &item.late_action {
+                Some(action) => Arc::new(TaskInfo {
+                    action: action.written.clone(),
+                    resolved_action: action.resolved.clone(),
+                    ..TaskInfo::clone(&self.job.info)
+                }),
+                None => self.job.info.clone(),
+            },
             host: self.name.clone(),
             delegate: item.delegate.clone(),
             status: item.status(),

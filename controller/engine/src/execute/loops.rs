@@ -40,14 +40,16 @@ struct Looping<'a> {
 impl<'a> Execution<'a> {
     /// Gives the whole loop's outcome, the last item's scope, and each item's result.
     pub(super) fn run_loop(&'a self, repeat: &Loop, scope: ItemScope<'a>) -> (Item, ItemScope<'a>, Progress) {
-        let (items, control) = match self.items(repeat, &scope).and_then(|items| Ok((items, self.control(&scope)?))) {
-            Ok(found) => found,
-            Err(error) => {
-                let item = self.without_items(error, &scope);
-                let progress = Progress::single(item.data.clone());
-                return (item, scope, progress);
-            }
-        };
+        let misuse = |error: Error| error.with_kind(ErrorKind::Options);
+        let (items, control) =
+            match self.items(repeat, &scope).and_then(|items| Ok((items, self.control(&scope).map_err(misuse)?))) {
+                Ok(found) => found,
+                Err(error) => {
+                    let item = self.without_items(error, &scope);
+                    let progress = Progress::single(item.data.clone());
+                    return (item, scope, progress);
+                }
+            };
         let whole =
             Item { ignored: true, no_log: items.is_empty() && self.no_log(&self.templar(&scope)), ..Item::default() };
         let progress = Progress::of_loop();
@@ -195,10 +197,18 @@ impl Looping<'_> {
             let rendered = execution.templar(scope).render(label);
             item.label = Some(rendered.map_err(|error| error.context("Failed to template loop_control.label"))?);
         }
-        if !control.break_when.is_empty()
-            && execution.holds("break_when", &control.break_when, item, scope, &self.progress)?
-        {
-            self.has_broken = true;
+        if control.break_when.is_empty() {
+            return Ok(());
+        }
+        match execution.holds("break_when", &control.break_when, item, scope, &self.progress) {
+            Ok(holds) => self.has_broken |= holds,
+            // The item's own message stays.
+            Err(error) => {
+                item.data.insert("break_when_result", error.chain().last().map(Error::message));
+                item.data.insert("failed", true);
+                item.blame(error.context("Task failed.").at(execution.task.origin));
+                self.has_broken = true;
+            }
         }
         Ok(())
     }

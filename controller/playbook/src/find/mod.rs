@@ -218,6 +218,10 @@ impl Finder {
             let name = for_module.action_plugin.as_deref().unwrap_or(name);
             self.search(&mut Search::new(Kind::Action, quiet), name, collections)?
         };
+        // A built-in action drives only a module of its own name.
+        let native_action = action.as_ref().filter(|action| action.code == Code::Native);
+        let module = module
+            .filter(|module| native_action.is_none_or(|action| short_name(&action.name) == short_name(&module.name)));
         let named_after =
             if for_module.action_plugin.is_some() { module.as_ref() } else { action.as_ref().or(module.as_ref()) };
         Ok(named_after.map(|plugin| plugin.name.clone()).map(|name| Resolved { name, action, module }))

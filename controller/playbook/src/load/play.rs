@@ -122,12 +122,14 @@ impl Builder<'_> {
 
     /// The task that `validate_argspec` asks for, as it would be written.
     fn validation(&self, play: &Map) -> Result<Option<Map>> {
-        let render = |key: &str| self.render(play.get(key).unwrap_or(&Value::None), &Place::default());
+        let render = |key: &str| self.keyword(key, play.get(key).unwrap_or(&Value::None));
         let name = match render("validate_argspec")? {
             Value::None | Value::Omit | Value::Bool(false) => return Ok(None),
             Value::Str(name) if name.is_empty() => return Ok(None),
             Value::Str(name) => name,
-            Value::Bool(true) if play.flag("name") => render("name")?.to_text(),
+            Value::Bool(true) if render("name")?.as_text().is_some_and(|name| !name.is_empty()) => {
+                render("name")?.to_text()
+            }
             Value::Bool(true) => {
                 return Err(Error::parse("A play name is required when validate_argspec is True.")
                     .with_help("Or set validate_argspec to the name of an argument spec."));

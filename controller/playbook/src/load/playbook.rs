@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ferrible_value::{Error, Map, Result, Text, Value, map, notice, paths};
 
 use super::keywords::Part;
+use super::scope::in_keyword;
 use super::steps::located;
 use super::{MAX_IMPORT_DEPTH, Project, circle, class_of};
 use crate::find::short_name;
@@ -114,9 +115,7 @@ impl Project {
                 return Err(Error::parse(format!("The field 'import_playbook' needs a file name, not {other:?}.")));
             }
             Err(error) => {
-                return Err(error
-                    .context("Error processing keyword 'import_playbook'.")
-                    .with_kind(ferrible_value::ErrorKind::Parse));
+                return Err(in_keyword(error, "import_playbook"));
             }
         };
         let path =

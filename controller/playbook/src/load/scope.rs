@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ferrible_template::{Scope, Templar};
-use ferrible_value::{ErrorKind, Map, Result, Text, Value, map, paths};
+use ferrible_value::{Error, ErrorKind, Map, Result, Text, Value, map, paths};
 
 use super::place::Place;
 use super::{Builder, Project};
@@ -24,8 +24,8 @@ impl Scope for Layers {
 
 impl Project {
     /// Renders one of a play's own values, such as `hosts`, without a host.
-    pub fn render_for_play(&self, play: &Play, value: &Value) -> Result<Value> {
-        Builder::resume(self, play).render(value, &Place::default())
+    pub fn render_for_play(&self, play: &Play, keyword: &str, value: &Value) -> Result<Value> {
+        Builder::resume(self, play).keyword(keyword, value)
     }
 
     /// The file that an entry of `vars_files` names, if it exists.
@@ -42,7 +42,16 @@ impl Project {
     }
 }
 
+pub(super) fn in_keyword(error: Error, keyword: &str) -> Error {
+    error.context(format!("Error processing keyword '{keyword}'.")).with_kind(ErrorKind::Parse)
+}
+
 impl Builder<'_> {
+    /// Renders one of the play's own keywords.
+    pub(super) fn keyword(&self, keyword: &str, value: &Value) -> Result<Value> {
+        self.render(value, &Place::default()).map_err(|error| in_keyword(error, keyword))
+    }
+
     pub(super) fn render(&self, value: &Value, place: &Place) -> Result<Value> {
         if !value.needs_rendering() {
             return Ok(value.clone());
