@@ -5,7 +5,9 @@
 
 mod batch;
 mod execute;
+mod journal;
 mod keywords;
+mod ledger;
 mod magic;
 mod play;
 mod pool;
@@ -15,6 +17,7 @@ mod setup;
 mod vars_files;
 mod wait;
 
+pub use journal::{Debt, Journal};
 pub use magic::{ANSIBLE_VERSION, globals, layers_of};
 pub use run::{Outcome, Run};
 pub use setup::{Options, Setup};

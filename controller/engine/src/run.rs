@@ -11,6 +11,7 @@ use ferrible_value::{Error, ErrorKind, Map, Result, Text};
 use ferrible_vars::{FactCache, Store};
 use foldhash::{HashMap, HashSet};
 
+use crate::ledger::Ledger;
 use crate::play::Next;
 use crate::pool::{Pool, STACK_BYTES};
 use crate::setup::Shared;
@@ -19,6 +20,7 @@ use crate::{Setup, globals, wait};
 pub struct Run {
     pub(crate) shared: Arc<Shared>,
     pub(crate) pool: Pool,
+    pub(crate) ledger: Ledger,
     reporter: RefCell<Box<dyn Reporter>>,
     store: RefCell<Arc<Store>>,
     fact_cache: Option<FactCache>,
@@ -72,6 +74,7 @@ impl Run {
             }
         }
         Ok(Run {
+            ledger: Ledger::new(&config),
             pool: Pool::new(options.forks),
             reporter: RefCell::new(reporter),
             store: RefCell::new(Arc::new(store)),
@@ -124,6 +127,7 @@ impl Run {
             self.emit(Event::Recap(Arc::new(self.stats())));
         }
         self.flush();
+        self.ledger.close();
         let names = |hosts: &RefCell<HashSet<HostId>>| hosts.borrow().iter().map(|host| self.name(*host)).collect();
         Ok(Outcome {
             aborted: ended? == Next::Abort,

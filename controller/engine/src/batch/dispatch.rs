@@ -27,7 +27,7 @@ struct Work {
     job: Job,
     store: Arc<Store>,
     hosts: Vec<HostId>,
-    next: AtomicUsize,
+    next: Arc<AtomicUsize>,
     /// Results are shown in the hosts' order, rather than as they come.
     in_order: bool,
 }
@@ -92,12 +92,13 @@ impl Batch<'_> {
         width: usize,
         finish: &mut Finish<'_>,
     ) -> Result<()> {
+        let next = Arc::new(AtomicUsize::new(0));
         let in_order = hosts.len() > 1 && job.never_waits();
         let work = Arc::new(Work {
             job: job.clone(),
             store: self.run.snapshot(),
             hosts: hosts.to_vec(),
-            next: 0.into(),
+            next: next.clone(),
             in_order,
         });
         let (sender, mut receiver) = mpsc::unbounded();
@@ -112,19 +113,25 @@ impl Batch<'_> {
 
         // What can wait until the workers have let go of the snapshot does, since the store is then changed in place.
         let mut waiting = Vec::new();
+        // After an error, the other hosts' results still count: they may have changed something.
+        let mut outcome = Ok(());
         let mut conclude = |done: Done| {
             done.held_back.into_iter().for_each(|event| self.run.emit(event));
-            finish(done.completed?)
+            if let (Err(error), Ok(())) = (done.completed.and_then(&mut *finish), &outcome) {
+                next.store(hosts.len(), Relaxed);
+                outcome = Err(error);
+            }
         };
         while let Some(message) = receiver.next().await {
             match message {
                 Message::Event(event) => self.run.emit(event),
                 Message::Done(done) if in_order || hosts.len() == 1 => waiting.extend(done),
-                Message::Done(done) => done.into_iter().try_for_each(&mut conclude)?,
+                Message::Done(done) => done.into_iter().for_each(&mut conclude),
             }
         }
         waiting.sort_by_key(|done| done.position);
-        waiting.into_iter().try_for_each(conclude)
+        waiting.into_iter().for_each(conclude);
+        outcome
     }
 }
 

@@ -71,8 +71,8 @@ impl Batch<'_> {
                     return Err(Error::new(message).at(notification.origin()).suggest(notification, known));
                 }
                 notice::warn(message);
-            } else if place.in_handler {
-                self.make_due(host, notification, &directory);
+            } else if let Some(running) = place.handler {
+                self.debts.chain(host, running, &self.make_due(host, notification, &directory));
             } else {
                 self.handlers.notified.borrow_mut().entry(host).or_default().insert(notification.clone());
             }
@@ -80,8 +80,9 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn make_due(&self, host: HostId, notification: &Text, directory: &Directory) {
-        for index in directory.answering(notification) {
+    fn make_due(&self, host: HostId, notification: &Text, directory: &Directory) -> Vec<usize> {
+        let answering: Vec<_> = directory.answering(notification).collect();
+        for &index in &answering {
             if self.handlers.due.borrow_mut().entry(host).or_default().insert(index) {
                 let task = self.handlers.list.borrow()[index].task.clone();
                 self.run.emit(Event::HandlerNotified {
@@ -90,6 +91,19 @@ impl Batch<'_> {
                 });
             }
         }
+        answering
+    }
+
+    /// The handlers that answer to a notification, by their names as written.
+    pub(super) fn written_names(&self, notification: &Text) -> Result<Vec<String>> {
+        let (directory, list) = (self.directory()?, self.handlers.list.borrow());
+        let tasks = directory.answering(notification).map(|index| &list[index].task);
+        Ok(tasks.map(|task| task.title(task.name.as_ref()).to_string()).collect())
+    }
+
+    pub(super) fn notification_with(&self, test: &dyn Fn(&str) -> bool) -> Result<Option<Text>> {
+        let directory = self.directory()?;
+        Ok(directory.named.keys().chain(directory.listening.keys()).find(|name| test(name)).cloned())
     }
 
     /// Each handler runs once, in the order of definition. One that is notified after its turn waits for the next flush.
@@ -98,13 +112,14 @@ impl Batch<'_> {
         for &host in &hosts {
             let notified = self.handlers.notified.borrow_mut().remove(&host);
             for notification in notified.into_iter().flatten() {
-                self.make_due(host, &notification, &*self.directory()?);
+                self.debts.resolve(host, &notification, &self.make_due(host, &notification, &*self.directory()?));
             }
         }
         let mut turn = 0;
         while let Some((index, hosts)) = self.next_due(&hosts, turn) {
             let task = self.handlers.list.borrow()[index].task.clone();
-            Box::pin(self.task(&task, hosts, Place { in_handler: true, ..place })).await?;
+            Box::pin(self.task(&task, hosts.clone(), Place { handler: Some(index), ..place })).await?;
+            self.run.ledger.pay(self.debts.paid_by(index, &self.roster.with(&hosts, Standing::Going)));
             turn = index + 1;
         }
         Ok(())

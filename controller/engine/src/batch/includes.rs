@@ -62,12 +62,13 @@ impl Batch<'_> {
         let Inclusion { file, args, vars, .. } = inclusion;
         match file {
             Some(file) => {
-                let included = project.include_tasks(play, &job.task, file, args, vars.clone(), place.in_handler)?;
+                let included =
+                    project.include_tasks(play, &job.task, file, args, vars.clone(), place.handler.is_some())?;
                 Ok((file.as_path().into(), included))
             }
             None => {
                 let name = args.get("name").or(args.get("role")).map(Value::to_text).unwrap_or_default();
-                Ok((name, project.include_role(play, &job.task, args, vars.clone(), place.in_handler)?))
+                Ok((name, project.include_role(play, &job.task, args, vars.clone(), place.handler.is_some())?))
             }
         }
     }

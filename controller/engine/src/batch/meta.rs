@@ -29,7 +29,7 @@ impl Batch<'_> {
             return Ok(());
         }
         match action.as_str() {
-            "flush_handlers" if place.in_handler => {
+            "flush_handlers" if place.handler.is_some() => {
                 return Err(Error::new("flush_handlers cannot be used as a handler").at(task.origin));
             }
             "flush_handlers" => self.flush_handlers(&chosen, place).await?,

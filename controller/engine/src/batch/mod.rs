@@ -4,6 +4,7 @@
 //! with every host, so each task is a barrier; `free` is a walk for each host.
 
 mod apply;
+mod debts;
 mod debugger;
 mod dispatch;
 mod handlers;
@@ -23,6 +24,7 @@ use ferrible_value::{Result, Value, map};
 use ferrible_vars::{Layers, Level, Scope};
 use futures_util::stream::{self, TryStreamExt};
 
+use self::debts::Debts;
 use self::dispatch::Throttles;
 use self::handlers::Handlers;
 use self::roster::{Roster, Standing};
@@ -36,6 +38,7 @@ pub(crate) struct Batch<'a> {
     hosts: &'a [HostId],
     roster: Roster,
     handlers: Handlers,
+    debts: Debts,
     throttles: Throttles,
     /// The play's roles, and those included in public so far.
     roles: RefCell<Vec<Arc<Role>>>,
@@ -61,6 +64,7 @@ impl<'a> Batch<'a> {
                 hosts.iter().map(|host| (*host, if is_lost(host) { Standing::Gone } else { Standing::Going })),
             ),
             handlers: Handlers::new(&plan.play.handlers),
+            debts: Debts::default(),
             throttles: Throttles::default(),
             roles: RefCell::new(plan.play.roles.clone()),
             layers: RefCell::default(),

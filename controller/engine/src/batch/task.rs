@@ -55,9 +55,11 @@ impl Batch<'_> {
             any_lost |=
                 !completed.result.ignored && matches!(completed.result.status, Status::Failed | Status::Unreachable);
             inclusions.extend(completed.inclusions.drain(..).map(|inclusion| (completed.host, inclusion)));
+            self.account(&job, &completed, place)?;
             self.apply(task, completed, together, place)
         })
         .await?;
+        self.run.ledger.sync();
         self.run.save_facts();
 
         let included = self.load_inclusions(&job, &hosts, inclusions, place, &mut any_lost)?;
@@ -82,7 +84,7 @@ impl Batch<'_> {
             args: if no_log { Map::new() } else { task.args.clone() },
             role: task.role.as_ref().map(|role| role.full_name.clone()),
             origin: task.origin,
-            is_handler: place.in_handler,
+            is_handler: place.handler.is_some(),
             is_loop: task.repeat.is_some(),
             check_mode: flag(Keyword::CheckMode).ok().flatten().unwrap_or(self.run.shared.options.check),
             no_log,

@@ -14,7 +14,8 @@ use super::{Batch, Standing};
 pub(super) struct Place {
     /// A failure here leads to a `rescue`.
     pub(super) rescuable: bool,
-    pub(super) in_handler: bool,
+    /// The handler that is running, by its position.
+    pub(super) handler: Option<usize>,
 }
 
 /// Steps nest, so this future has to be boxed.
