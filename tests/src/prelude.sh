@@ -36,6 +36,12 @@ play() {
   if [[ " $* " == *" -v "* ]]; then capture results ansible-playbook "$@"; else capture statuses ansible-playbook "$@"; fi
 }
 
+results() {
+  local masked=$1
+  shift
+  capture "results $masked" ansible-playbook "$@" -v
+}
+
 converge() {
   play "$@" --check --diff
   play "$@" --diff

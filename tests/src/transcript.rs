@@ -34,15 +34,18 @@ const VARYING: [&str; 21] = [
 /// The transcript of a case's script: its own output, and between the prelude's marks that of playbook runs.
 pub(crate) fn of_script(output: &str) -> String {
     let reduce = |(index, part): (usize, &str)| match part.split_once('\n') {
-        Some((form, run)) if index % 2 == 1 => of_playbook(run, form == "results"),
+        Some((form, run)) if index % 2 == 1 => {
+            let masked: Option<Vec<_>> = form.strip_prefix("results").map(|keys| keys.split_whitespace().collect());
+            of_playbook(run, masked.as_deref())
+        }
         _ => part.to_owned(),
     };
     output.split('\x1e').enumerate().map(reduce).collect()
 }
 
-/// Each banner, then its statuses by host. A failure's result is kept only with `results`, since its words are
-/// the engine's own.
-pub fn of_playbook(output: &str, results: bool) -> String {
+/// Each banner, then its statuses by host. A failure's result is left out, since its words are the engine's own,
+/// unless `results` is given: then all are kept, but for the values of the keys that it names and those that vary.
+pub fn of_playbook(output: &str, results: Option<&[&str]>) -> String {
     let mut transcript = Transcript::default();
     let mut lines = output.lines();
     while let Some(line) = lines.next() {
@@ -115,13 +118,13 @@ impl Transcript {
     }
 }
 
-fn steady_status(line: &str, results: bool) -> String {
+fn steady_status(line: &str, results: Option<&[&str]>) -> String {
     let parsed = line.match_indices("=> {").find_map(|(at, _)| {
         let result: Value = serde_json::from_str(&line[at + 3..]).ok()?;
         Some((line[..at].trim_end(), result))
     });
     match parsed {
-        Some((status, _)) if !results && status.starts_with("fa") => status.to_owned(),
+        Some((status, _)) if results.is_none() && status.starts_with("fa") => status.to_owned(),
         Some((status, mut result)) => {
             steady_result(&mut result, results);
             format!("{status} => {result}")
@@ -130,7 +133,7 @@ fn steady_status(line: &str, results: bool) -> String {
     }
 }
 
-fn steady_result(value: &mut Value, mask: bool) {
+fn steady_result(value: &mut Value, mask: Option<&[&str]>) {
     match value {
         Value::Object(map) => {
             // Only an engine that runs modules in Python has one to discover.
@@ -142,7 +145,9 @@ fn steady_result(value: &mut Value, mask: bool) {
             // A folder's size depends on the file system.
             let is_folder = map.get("state").is_some_and(|state| state == "directory");
             for (key, item) in map {
-                if mask && (VARYING.contains(&key.as_str()) || is_folder && key == "size") {
+                let varies =
+                    |more: &[&str]| VARYING.iter().chain(more).any(|name| name == key) || is_folder && key == "size";
+                if mask.is_some_and(varies) {
                     *item = "*".into();
                 }
                 steady_result(item, mask);
@@ -173,6 +178,6 @@ mod tests {
             [ERROR]: words\nfatal: [h0]: FAILED! => {\"msg\": \"words\"}\n...ignoring\n";
         let expected = "TASK [t]\n  fatal: [h0]: FAILED!\n  ...ignoring\n  ok: [h1 -> h2] => {\"msg\":\"hi\"}\n  \
             changed: [h2] => (item=z)\n    -a\n    +b\n  ok: [h2] => (item=a)\n";
-        assert_eq!(of_playbook(output, false), expected);
+        assert_eq!(of_playbook(output, None), expected);
     }
 }

@@ -92,9 +92,20 @@ await_host() {
     { echo "hosts: $1 did not start: see $RUN/$1/log" >&2; exit 1; }
 }
 
+# A set named PID-N belongs to that process. One that was interrupted leaves its hosts running.
+sweep() {
+  local set
+  for set in "${RUN%/*}"/*; do
+    if [[ ${set##*/} =~ ^([0-9]+)-[0-9]+$ && ! -d /proc/${BASH_REMATCH[1]} ]]; then
+      "$SELF" --set "${set##*/}" down || true
+    fi
+  done
+}
+
 up() {
   local count=${1:-1} kind=${2:-full} n
   IMAGE=$(build)
+  sweep
   down
   mkdir -p "$RUN/home"
   chmod 700 "$RUN"

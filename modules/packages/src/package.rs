@@ -27,6 +27,9 @@ struct Package {
     /// The module to use, or `auto`.
     #[arg(default = "auto", rename = "use")]
     manager: String,
+    /// For each manager, the play's `module_defaults`.
+    #[arg(hidden, rename = "_module_defaults")]
+    defaults: Option<Map>,
 }
 
 pub fn definition() -> Definition {
@@ -63,8 +66,10 @@ fn run(module: &Module) -> Outcome {
         }
         bail!("Could not find a matching action for the \"{name}\" package manager.");
     };
-    let mut args = module.params().clone();
-    args.retain(|option, _| option != "use" && module.supplied(option));
+    let mut given = module.params().clone();
+    let mut args =
+        given.remove("_module_defaults").and_then(|all| all[manager.name].as_object().cloned()).unwrap_or_default();
+    args.extend(given.into_iter().filter(|(option, _)| option != "use" && module.supplied(option)));
     args.extend(SETTINGS.map(|setting| (format!("_ansible_{setting}"), module.setting(setting).clone())));
     Ok(manager.run(args).into())
 }

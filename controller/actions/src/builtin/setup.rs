@@ -8,10 +8,14 @@ pub(super) fn action() -> Builtin {
 }
 
 /// The `python` facts describe the interpreter that Ansible would have used.
-pub(super) fn call(context: &Context, mut args: Map) -> Result<Call> {
+pub(super) fn call(context: &Context, args: Map) -> Result<Call> {
+    context.call("setup", with_interpreter(context, args))
+}
+
+pub(super) fn with_interpreter(context: &Context, mut args: Map) -> Map {
     let interpreter = context.engine.remote_variable("ansible_python_interpreter").ok().flatten();
     if let Some(path) = interpreter.filter(|path| path.as_str().is_some_and(|path| !path.starts_with("auto"))) {
         args.insert("_python_interpreter", path);
     }
-    context.call("setup", args)
+    args
 }
