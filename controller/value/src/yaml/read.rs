@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
 
 use super::scalar::{self, Kind};
 use crate::vault::Keyring;
@@ -110,6 +110,7 @@ struct Builder<'a> {
     anchors: HashMap<usize, Node>,
     aliased: usize,
     document_start: Option<Origin>,
+    previous_end: Option<Marker>,
 }
 
 impl<'a> Builder<'a> {
@@ -122,7 +123,7 @@ impl<'a> Builder<'a> {
             block_nesting_limit: MAX_DEPTH + 1,
         };
         let parser = Parser::new_from_str_with_options(text, options);
-        Builder { reader, text, parser, anchors: HashMap::new(), aliased: 0, document_start: None }
+        Builder { reader, text, parser, anchors: HashMap::new(), aliased: 0, document_start: None, previous_end: None }
     }
 
     fn origin(&self, span: &Span) -> Option<Origin> {
@@ -132,9 +133,24 @@ impl<'a> Builder<'a> {
 
     fn next(&mut self) -> Result<(Event<'a>, Span)> {
         match self.parser.next_event() {
-            Some(event) => event.map_err(|error| self.syntax_error(&error)),
+            Some(Err(error)) => Err(self.syntax_error(&error)),
+            Some(Ok((event, mut span))) => {
+                let previous_end = self.previous_end.replace(span.end);
+                if let Some((_, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. })) = event.scalar() {
+                    span.start = previous_end.and_then(|end| self.block_indicator(end)).unwrap_or(span.start);
+                }
+                Ok((event, span))
+            }
             None => Err(failure("The text ends too early.")),
         }
+    }
+
+    /// The parser places a block scalar at its first line of text, and Ansible at the `|` or `>` before that.
+    fn block_indicator(&self, from: Marker) -> Option<Marker> {
+        self.text.get(from.byte_offset()?..)?.lines().enumerate().find_map(|(lines, text)| {
+            let offset = text.split('#').next()?.find(['|', '>'])?;
+            Some(Marker::new(0, from.line() + lines, if lines == 0 { from.col() + offset } else { offset }))
+        })
     }
 
     fn syntax_error(&self, error: &ScanError) -> Error {
