@@ -122,6 +122,7 @@ impl Distribution {
                 }
                 ("/etc/os-release", "Debian")
             }
+            ("pop" | "neon", _) => return,
             (_, "Debian") => ("/etc/os-release", "Debian"),
             ("amzn", _) => {
                 self.minor_version = Some(minor(&self.version).unwrap_or_else(|| "NA".into()));
@@ -144,9 +145,8 @@ impl Distribution {
             ("ol", _) => ("/etc/oracle-release", "OracleLinux"),
             (_, "RedHat") => ("/etc/redhat-release", "RedHat"),
             (_, "Suse") => {
-                self.minor_version = minor(&self.version);
-                let enterprise = id.starts_with("sle").then(|| "0".to_owned());
-                self.release = self.minor_version.clone().or(enterprise).unwrap_or_else(|| "NA".into());
+                self.release =
+                    minor(&self.version).unwrap_or_else(|| if id.starts_with("sle") { "0" } else { "" }.into());
                 ("/etc/os-release", "SUSE")
             }
             (_, "Archlinux") => ("/etc/arch-release", "Archlinux"),
@@ -172,7 +172,10 @@ impl Distribution {
         if let Some((path, variety)) = self.source {
             facts["distribution_file_path"] = json!(path);
             facts["distribution_file_variety"] = json!(variety);
-            facts["distribution_file_parsed"] = json!(true);
+            // Arch's file says nothing but by being there.
+            if variety != "Archlinux" {
+                facts["distribution_file_parsed"] = json!(true);
+            }
         }
         match self.name.as_str() {
             "RedHat" => facts["distribution_file_search_string"] = json!("Red Hat"),
@@ -207,4 +210,22 @@ pub fn lsb() -> Value {
         .into_iter()
         .zip(values.into_iter().chain([major]));
     json!({"lsb": named.filter_map(|(name, value)| Some((name.to_owned(), value?.into()))).collect::<Map>()})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each line has a distribution's files under `/etc`, and the facts that ansible-core 2.21 made of them.
+    #[test]
+    fn every_family_gets_ansibles_facts() {
+        for line in include_str!("distributions.jsonl").lines() {
+            let (case, root): (Value, _) = (serde_json::from_str(line).unwrap(), tempfile::tempdir().unwrap());
+            std::fs::create_dir(root.path().join("etc")).unwrap();
+            for (name, text) in case["etc"].as_object().unwrap() {
+                std::fs::write(root.path().join("etc").join(name), text.as_str().unwrap()).unwrap();
+            }
+            assert_eq!(Distribution::under(root.path()).facts(), case["facts"]);
+        }
+    }
 }

@@ -74,6 +74,11 @@ fn mount_facts(gathering: &Gathering) -> Vec<Map> {
     stored.retain(|mount| {
         (mount.device.starts_with(['/', '\\']) || mount.device.contains(":/")) && mount.fstype != "none"
     });
+    // Of several mounts on one point, only the last can be seen.
+    let mut points = HashSet::new();
+    stored.reverse();
+    stored.retain(|mount| points.insert(mount.point.clone()));
+    stored.reverse();
     let measurements: Vec<_> = stored.iter().map(mounts::Mount::measure).collect();
     let bound: HashSet<_> = mounts::bind_mounts().into_iter().map(|(point, _)| point).collect();
     let uuids = Uuids::read();

@@ -98,7 +98,7 @@ impl Cron {
             }
         }
         if self.special_time.is_some() && self.fields() != ["*"; 5] {
-            bail!("You must specify time and date fields or special time.");
+            bail!("You cannot combine special_time with any of the time or day/date parameters.");
         }
         if installs && self.file().is_some() && self.user().is_none() {
             bail!("To use cron_file=... parameter you must specify user=... as well");

@@ -192,7 +192,9 @@ impl Rule {
         words.extension("limit", self.limit.is_some() || self.limit_burst.is_some());
         words.option("--limit", &self.limit).option("--limit-burst", &self.limit_burst);
         words.extension("owner", self.uid_owner.is_some()).option("--uid-owner", &self.uid_owner);
-        words.extension("owner", self.gid_owner.is_some()).option("--gid-owner", &self.gid_owner);
+        words
+            .extension("owner", self.gid_owner.is_some() && self.uid_owner.is_none())
+            .option("--gid-owner", &self.gid_owner);
         if self.reject_with.is_some() && self.jump.is_none() {
             words.add(&["-j", "REJECT"]);
         }

@@ -1,0 +1,1 @@
+play -v --diff playbook.yml
