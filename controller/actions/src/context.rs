@@ -130,7 +130,10 @@ impl<'a> Context<'a> {
     }
 
     /// A call of a built-in module, under the task's check mode, environment and timeout.
-    pub fn call(&self, module: &str, args: Map) -> Result<Call> {
+    pub fn call(&self, module: &str, mut args: Map) -> Result<Call> {
+        if self.services.config.get(&ferrible_config::settings::INJECT_INVOCATION) {
+            args.insert("_ansible_inject_invocation", true);
+        }
         self.call_program(Program::Builtin(module.to_owned()), args)
     }
 

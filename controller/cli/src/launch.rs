@@ -18,9 +18,6 @@ use crate::options::{RunOptions, command_line};
 use crate::precompile::Precompiler;
 use crate::{App, Exit, PAYLOADS};
 
-/// Collections' lookups that are built in, so that `with_*` finds them when the collection is not installed.
-const NATIVE_LOOKUPS: [&str; 1] = ["community.general.flattened"];
-
 /// All that is known before a host is contacted.
 pub struct Workspace {
     pub loader: Arc<Loader>,
@@ -141,14 +138,14 @@ impl Workspace {
     }
 }
 
-/// The full names of the modules and lookups that are built in.
+/// The full names of the modules and actions that are built in.
 pub fn native_names() -> Vec<String> {
     let names = |module: &ferrible_payload::Builtin| {
         let names = [&module.name].into_iter().chain(module.aliases);
         names.map(|name| format!("{}.{name}", module.collection)).collect::<Vec<_>>()
     };
     let actions = ferrible_actions::all().iter().map(|action| format!("{}.{}", action.collection, action.name));
-    PAYLOADS.modules.iter().flat_map(names).chain(actions).chain(NATIVE_LOOKUPS.map(String::from)).collect()
+    PAYLOADS.modules.iter().flat_map(names).chain(actions).collect()
 }
 
 /// The first signal stops the run in good order. The second does not wait: hosts clean up by themselves.

@@ -86,7 +86,7 @@ impl Search {
 }
 
 impl Finder {
-    /// `native` has the full names of the collections' modules and lookups that ferrible has itself.
+    /// `native` has the full names of the collections' modules that ferrible has itself.
     pub fn new(config: Arc<Config>, native: impl IntoIterator<Item = String>) -> Finder {
         let originals = config.get(&settings::ORIGINAL_MODULES);
         let stands_in =

@@ -1,90 +1,30 @@
 //! Which keywords each part of a playbook takes, and the checks on those that they share.
 
+use std::sync::LazyLock;
+
 use ferrible_config::settings;
 use ferrible_value::{Error, Map, Result, Text, Value, notice};
+use foldhash::HashMap;
 
 use super::{Project, class_of};
 use crate::model::Keyword;
 use crate::names::{validate_variable_name, warn_if_reserved};
 
-const PLAY: &[&str] = &[
-    "hosts",
-    "gather_facts",
-    "gather_subset",
-    "gather_timeout",
-    "fact_path",
-    "vars_files",
-    "vars_prompt",
-    "validate_argspec",
-    "roles",
-    "handlers",
-    "pre_tasks",
-    "tasks",
-    "post_tasks",
-    "force_handlers",
-    "max_fail_percentage",
-    "serial",
-    "strategy",
-    "order",
-];
-const TASK: &[&str] = &[
-    "action",
-    "local_action",
-    "args",
-    "async",
-    "async_val",
-    "poll",
-    "changed_when",
-    "failed_when",
-    "until",
-    "retries",
-    "delay",
-    "loop",
-    "loop_with",
-    "loop_control",
-    "register",
-];
-const BLOCK: &[&str] = &["block", "rescue", "always"];
-const ROLE_META: &[&str] = &["allow_duplicates", "dependencies", "galaxy_info", "argument_specs"];
-const LOOP_CONTROL: &[&str] =
-    &["loop_var", "index_var", "label", "pause", "extended", "extended_allitems", "break_when"];
+const PLAY: &str = "hosts gather_facts gather_subset gather_timeout fact_path vars_files vars_prompt \
+    validate_argspec roles handlers pre_tasks tasks post_tasks force_handlers max_fail_percentage serial strategy \
+    order";
+const TASK: &str = "action local_action args async async_val poll changed_when failed_when until retries delay \
+    loop loop_with loop_control register";
+const BLOCK: &str = "block rescue always";
+const ROLE_META: &str = "allow_duplicates dependencies galaxy_info argument_specs";
+const LOOP_CONTROL: &str = "loop_var index_var label pause extended extended_allitems break_when";
 
 /// An include passes nothing on, so it takes only what concerns the including itself.
-const INCLUDE: &[&str] = &[
-    "action",
-    "args",
-    "collections",
-    "debugger",
-    "ignore_errors",
-    "loop",
-    "loop_control",
-    "loop_with",
-    "name",
-    "no_log",
-    "register",
-    "run_once",
-    "tags",
-    "timeout",
-    "vars",
-    "when",
-    "listen",
-];
+const INCLUDE: &str = "action args collections debugger ignore_errors loop loop_control loop_with name no_log \
+    register run_once tags timeout vars when listen";
 
-const TEXT_ONLY: &[&str] = &[
-    "name",
-    "connection",
-    "remote_user",
-    "become_method",
-    "become_user",
-    "become_flags",
-    "become_exe",
-    "delegate_to",
-    "strategy",
-    "order",
-    "fact_path",
-    "loop_var",
-    "index_var",
-];
+const TEXT_ONLY: &str = "name connection remote_user become_method become_user become_flags become_exe delegate_to \
+    strategy order fact_path loop_var index_var";
 const DEBUGGER_MODES: [&str; 5] = ["always", "on_failed", "on_unreachable", "on_skipped", "never"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,6 +40,17 @@ pub(super) enum Part {
 }
 
 impl Part {
+    const ALL: [Part; 8] = [
+        Part::Play,
+        Part::Block,
+        Part::Task,
+        Part::Handler,
+        Part::RoleInclude,
+        Part::RoleMetadata,
+        Part::PlaybookInclude,
+        Part::LoopControl,
+    ];
+
     fn name(self) -> &'static str {
         match self {
             Part::Play => "Play",
@@ -128,8 +79,8 @@ impl Part {
     pub fn keywords(self) -> impl Iterator<Item = &'static str> {
         let own = match self {
             Part::Play => PLAY,
-            Part::PlaybookInclude => &["import_playbook"],
-            Part::RoleInclude => &["role"],
+            Part::PlaybookInclude => "import_playbook",
+            Part::RoleInclude => "role",
             Part::RoleMetadata => ROLE_META,
             Part::Block => BLOCK,
             Part::Task | Part::Handler => TASK,
@@ -138,11 +89,11 @@ impl Part {
         let general = ["name", "vars"].into_iter().filter(move |_| self != Part::LoopControl);
         let passed_on =
             Keyword::ALL.iter().filter(move |keyword| self.passes_on(**keyword)).map(|keyword| keyword.name());
-        general.chain(passed_on).chain(own.iter().copied()).chain((self == Part::Handler).then_some("listen"))
+        general.chain(passed_on).chain(own.split(' ')).chain((self == Part::Handler).then_some("listen"))
     }
 
     pub fn takes(self, key: &Value) -> bool {
-        key.as_str().is_some_and(|key| self.keywords().any(|keyword| keyword == key))
+        usage(key).is_some_and(|usage| usage.parts.contains(&self))
     }
 
     /// Refuses a key that is no keyword here, and a list or mapping where text belongs.
@@ -151,7 +102,7 @@ impl Part {
             if !self.takes(key) {
                 return Err(invalid(key, self.name(), self.keywords()).at(written.origin()));
             }
-            if matches!(value, Value::List(_) | Value::Map(_)) && TEXT_ONLY.iter().any(|name| key == name) {
+            if matches!(value, Value::List(_) | Value::Map(_)) && usage(key).is_some_and(|usage| usage.is_text) {
                 let class = class_of(value);
                 let message = format!(
                     "The field '{key}' is supposed to be a string type, however the incoming data structure is a {class}"
@@ -163,18 +114,43 @@ impl Part {
     }
 }
 
+/// Where a keyword may stand, and what it holds.
+struct Usage {
+    /// In the order of `Part::ALL`.
+    parts: Vec<Part>,
+    inherited: Option<Keyword>,
+    suits_includes: bool,
+    is_text: bool,
+}
+
+static USAGES: LazyLock<HashMap<&str, Usage>> = LazyLock::new(|| {
+    let mut usages = HashMap::default();
+    for (part, name) in Part::ALL.into_iter().flat_map(|part| part.keywords().map(move |name| (part, name))) {
+        let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
+        let usage = usages.entry(name).or_insert_with(|| Usage {
+            parts: Vec::new(),
+            inherited: Keyword::ALL.iter().copied().find(|keyword| keyword.name() == name),
+            suits_includes: is_in(INCLUDE),
+            is_text: is_in(TEXT_ONLY),
+        });
+        usage.parts.push(part);
+    }
+    usages
+});
+
+fn usage(key: &Value) -> Option<&'static Usage> {
+    USAGES.get(key.as_str()?)
+}
+
 fn invalid(key: &Value, part: &str, keywords: impl Iterator<Item = &'static str>) -> Error {
     Error::parse(format!("'{key}' is not a valid attribute for a {part}"))
         .at(key.origin())
         .suggest(&key.to_text(), keywords)
 }
 
-/// Whether any part of a playbook has a keyword of this name.
+/// Whether a play, block or task has a keyword of this name.
 pub(crate) fn is_keyword(name: &str) -> bool {
-    [Part::Task.keywords(), Part::Play.keywords(), Part::Block.keywords()]
-        .into_iter()
-        .flatten()
-        .any(|keyword| keyword == name)
+    USAGES.get(name).is_some_and(|usage| matches!(usage.parts[0], Part::Play | Part::Block | Part::Task))
 }
 
 /// What a part of a playbook passes on to the tasks inside it.
@@ -200,7 +176,7 @@ impl Project {
             if *key == "vars" {
                 common.vars = read_vars(part, value).map_err(at_key)?;
             }
-            let Some(&keyword) = Keyword::ALL.iter().find(|keyword| *key == keyword.name()) else { continue };
+            let Some(keyword) = usage(key).and_then(|usage| usage.inherited) else { continue };
             let value = match keyword {
                 Keyword::Collections => {
                     common.collections = Some(texts("collections", value).map_err(at_key)?);
@@ -243,7 +219,7 @@ impl Project {
 }
 
 pub(super) fn include_takes(key: &Value) -> bool {
-    INCLUDE.iter().any(|name| key == name)
+    usage(key).is_some_and(|usage| usage.suits_includes)
 }
 
 fn read_vars(part: Part, value: &Value) -> Result<Map> {

@@ -59,6 +59,7 @@ pub struct Project {
     finder: Arc<Finder>,
     options: ProjectOptions,
     action_groups: RwLock<HashMap<Text, Arc<[String]>>>,
+    role_variables: RwLock<HashMap<role_files::VariablesKey, Vec<Map>>>,
     problems: Mutex<Vec<Error>>,
 }
 
@@ -78,6 +79,7 @@ impl Project {
             finder,
             options,
             action_groups: RwLock::default(),
+            role_variables: RwLock::default(),
             problems: Mutex::default(),
         }
     }

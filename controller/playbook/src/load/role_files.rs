@@ -28,6 +28,9 @@ pub(super) struct Request {
     pub is_rescuable: bool,
 }
 
+/// A role's folder, `vars` or `defaults`, and the name that replaces `main`.
+pub(super) type VariablesKey = (Arc<Path>, &'static str, Option<Text>);
+
 /// The files to read in place of each `main`.
 #[derive(Default, Hash)]
 pub(super) struct Sources {
@@ -236,8 +239,12 @@ impl Builder<'_> {
         }
     }
 
-    fn variables(&self, role: &Location, part: &str, name: Option<&str>) -> Result<Vec<Map>> {
+    fn variables(&self, role: &Location, part: &'static str, name: Option<&str>) -> Result<Vec<Map>> {
         let mut layers = Vec::new();
+        let key = (role.path.clone(), part, name.map(Text::from));
+        if let Some(layers) = self.project.role_variables.read().get(&key) {
+            return Ok(layers.clone());
+        }
         for file in self.files(role, part, name, true)? {
             match self.project.loader.load(&file)? {
                 empty if !empty.is_truthy() => {}
@@ -252,6 +259,7 @@ impl Builder<'_> {
             }
         }
         layers.iter().for_each(warn_if_reserved);
+        self.project.role_variables.write().insert(key, layers.clone());
         Ok(layers)
     }
 

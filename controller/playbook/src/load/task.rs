@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ferrible_template::PluginKind;
 use ferrible_value::{Error, ErrorKind, Map, Result, Text, Value};
 
 use super::action::Call;
@@ -78,7 +79,7 @@ impl Project {
             keywords.keys().filter_map(Value::as_text).filter(|key| key.starts_with("with_")).cloned().collect();
         for key in keys {
             let lookup = key.piece(&key["with_".len()..]);
-            if self.finder.plugin(Kind::Lookup, &lookup, &[])?.is_none() {
+            if !PluginKind::Lookup.is_builtin(&lookup) && self.finder.plugin(Kind::Lookup, &lookup, &[])?.is_none() {
                 continue;
             }
             if repeat.is_some() {
