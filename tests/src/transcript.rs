@@ -141,6 +141,10 @@ fn steady_result(value: &mut Value, mask: Option<&[&str]>) {
             if facts.is_some_and(|facts| facts.remove("discovered_interpreter_python").is_some() && facts.is_empty()) {
                 map.remove("ansible_facts");
             }
+            // A systemd unit's properties are full of times and process ids.
+            if let Some(status) = map.get_mut("status").filter(|status| status.get("ActiveState").is_some()) {
+                *status = serde_json::json!({"ActiveState": status["ActiveState"], "Id": status["Id"]});
+            }
             map.sort_keys();
             // A folder's size depends on the file system.
             let is_folder = map.get("state").is_some_and(|state| state == "directory");

@@ -19,6 +19,8 @@ pub struct Services {
     pub project: Arc<Project>,
     pub sessions: Arc<Sessions>,
     pub console: Arc<dyn Console>,
+    /// A reporter looks at all of every result.
+    pub results_are_reported: bool,
     pub(crate) user_modules: UserModules,
     sleepers: (Mutex<()>, Condvar),
 }
@@ -33,7 +35,17 @@ impl Services {
         console: Arc<dyn Console>,
     ) -> Services {
         let user_modules = UserModules::new(&config);
-        Services { user_modules, config, loader, templates, project, sessions, console, sleepers: Default::default() }
+        Services {
+            user_modules,
+            config,
+            loader,
+            templates,
+            project,
+            sessions,
+            console,
+            results_are_reported: true,
+            sleepers: Default::default(),
+        }
     }
 
     pub fn interrupt(&self) {

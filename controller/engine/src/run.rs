@@ -73,6 +73,8 @@ impl Run {
                 }
             }
         }
+        let mut services = Services::new(config.clone(), loader, templates, project, sessions, console);
+        services.results_are_reported = reporter.reads_whole_results();
         Ok(Run {
             ledger: Ledger::new(&config),
             pool: Pool::new(options.forks),
@@ -86,10 +88,7 @@ impl Run {
             unreachable: RefCell::default(),
             start_at: RefCell::new(options.start_at_task.clone()),
             stepping: Cell::new(options.step),
-            shared: Arc::new(Shared {
-                services: Services::new(config, loader, templates, project, sessions, console),
-                options,
-            }),
+            shared: Arc::new(Shared { services, options }),
         })
     }
 

@@ -18,6 +18,11 @@ pub trait Reporter: Send {
 
     /// The engine is about to wait, so whatever is buffered should be shown.
     fn flush(&mut self) {}
+
+    /// Whether, without `-v`, it looks at more of a module's successful result than its verdict, diff and warnings.
+    fn reads_whole_results(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone)]

@@ -33,6 +33,8 @@ pub type Foreign<'a> = &'a dyn Fn(&str, bool) -> Result<Option<Box<dyn Reporter>
 pub struct Reporters {
     screen: Arc<Screen>,
     all: Vec<Box<dyn Reporter>>,
+    /// Only the default callback and its companions on the terminal are at work.
+    is_plain: bool,
 }
 
 impl Reporters {
@@ -60,6 +62,7 @@ impl Reporters {
                 stream: if is_for_people { Stream::Out } else { Stream::Err },
             }));
         }
+        let on_terminal = all.len();
         if let Some(path) = &wishes.events {
             all.push(Box::new(EventLog::create(path)?));
         }
@@ -81,15 +84,20 @@ impl Reporters {
         if let Some(folder) = &wishes.tree {
             all.push(Box::new(callbacks::Tree(folder.clone())));
         }
-        Ok(Reporters { screen, all })
+        Ok(Reporters { screen, is_plain: style == "default" && all.len() == on_terminal, all })
     }
 
     pub fn add(&mut self, reporter: Box<dyn Reporter>) {
         self.all.push(reporter);
+        self.is_plain = false;
     }
 }
 
 impl Reporter for Reporters {
+    fn reads_whole_results(&self) -> bool {
+        !self.is_plain
+    }
+
     fn report(&mut self, event: &Event) {
         match event {
             Event::Error(error) => self.screen.error(Stream::Err, error),

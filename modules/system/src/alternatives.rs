@@ -205,7 +205,7 @@ fn run(module: &Module, args: Alternatives) -> Outcome {
     let report = Report::new().changed(!messages.is_empty()).msg(messages.join(" "));
     let before = match current {
         Some(choice) => {
-            let state = if group.manual && group.chosen == args.path { "selected" } else { "present" };
+            let state = if group.manual { "selected" } else { "present" };
             describe(
                 json!({"state": state, "path": choice.path, "priority": choice.priority, "link": group.link}),
                 &choice.subcommands,

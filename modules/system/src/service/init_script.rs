@@ -13,18 +13,20 @@ pub struct InitScript {
     path: PathBuf,
     /// Run it in a session of its own, where the end of the task can't reach what it started.
     pub detached: bool,
+    /// Run the file itself, even where `service` would hand the request to another init system.
+    pub direct: bool,
 }
 
 impl InitScript {
     pub fn find(name: &str) -> Option<Self> {
         let path = Path::new("/etc/init.d").join(name);
-        path.is_file().then(|| Self { name: name.to_owned(), path, detached: false })
+        path.is_file().then(|| Self { name: name.to_owned(), path, detached: false, direct: false })
     }
 
     /// `service` and `rc-service` give the script the clean environment that it has at boot.
     fn command(&self) -> Result<Command<'static>> {
         let command = Command::new(self.detached.then(|| get_bin_path("setsid")).transpose()?);
-        Ok(match find_bin("rc-service").or_else(|| find_bin("service")) {
+        Ok(match find_bin("rc-service").or_else(|| find_bin("service")).filter(|_| !self.direct) {
             Some(runner) => command.arg(runner).arg(&self.name),
             None => command.arg(&self.path),
         })

@@ -144,7 +144,7 @@ fn with_init_script(module: &Module, args: Service) -> Outcome {
     let daemonize = args.specific.daemonize;
     let wish =
         Sysvinit { name, state, enabled, sleep: 0, pattern, arguments: Some(args.arguments), runlevels, daemonize };
-    let (changed, _) = sysvinit::converge(module, &wish, args.sleep)?;
+    let (changed, _) = sysvinit::converge(module, &wish, args.sleep, false)?;
     let mut report = Report::new().changed(changed).set("name", wish.name);
     if let Some(enabled) = enabled {
         report = report.set("enabled", enabled);

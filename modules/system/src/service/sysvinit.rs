@@ -45,12 +45,12 @@ fn step(changed: bool, output: Option<Output>) -> Value {
 }
 
 /// Brings the service to the state asked for. Returns whether anything changed, and an account of each step.
-pub fn converge(module: &Module, args: &Sysvinit, pause: Option<u64>) -> Result<(bool, Map)> {
+pub fn converge(module: &Module, args: &Sysvinit, pause: Option<u64>, direct: bool) -> Result<(bool, Map)> {
     let name = &args.name;
     let mut script =
         InitScript::find(name).with_context(|| format!("Could not find the requested service {name}: "))?;
-    script.detached = args.daemonize;
-    let mut steps = Map::new();
+    (script.detached, script.direct) = (args.daemonize, direct);
+    let mut steps = Map::from_iter([("enabled".to_owned(), step(false, None))]);
     if let Some(wanted) = args.enabled {
         let runlevels = args.runlevels.as_deref().unwrap_or_default();
         let changed = match runlevels {
@@ -79,7 +79,7 @@ pub fn converge(module: &Module, args: &Sysvinit, pause: Option<u64>) -> Result<
 }
 
 fn run(module: &Module, args: Sysvinit) -> Outcome {
-    let (changed, steps) = converge(module, &args, Some(args.sleep))?;
+    let (changed, steps) = converge(module, &args, Some(args.sleep), true)?;
     module.exit_json().changed(changed).set("name", args.name).set("status", steps)
 }
 
