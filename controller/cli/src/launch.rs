@@ -53,7 +53,8 @@ impl Workspace {
         let mut inventory = flags.inventory.load(&context)?;
         inventory.set_limit(flags.inventory.limit.as_deref())?;
 
-        let forks = flags.forks.map_or_else(|| config.get(&settings::DEFAULT_FORKS), i64::from);
+        let forks = flags.forks.map(i64::from).or_else(|| config.explicit(&settings::DEFAULT_FORKS));
+        let forks = forks.unwrap_or_else(ferrible_payload::default_forks);
         let options = Options {
             forks: usize::try_from(forks)
                 .ok()

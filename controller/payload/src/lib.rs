@@ -14,6 +14,7 @@ mod upload;
 
 pub use call::{Artifact, Attachment, Call, Input, Program, Shipped};
 pub use failure::Failure;
+pub use pace::default_forks;
 pub use payloads::{Binary, Builtin, Payloads, Platform};
 pub use raw::RawOutput;
 pub use session::{Session, Ticket};

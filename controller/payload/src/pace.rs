@@ -2,11 +2,24 @@
 
 use std::collections::HashMap;
 
+use nix::sys::resource::{Resource, getrlimit};
 use parking_lot::{Condvar, Mutex};
 
 /// sshd's default `MaxStartups 10:30:100` begins to drop connections at ten. Others may be logging in too.
 const FOR_EACH_GATEWAY: usize = 8;
 const IN_ALL: usize = 128;
+
+/// How many hosts to work on at once when `forks` is not set. Most of a task's time is spent waiting for its host.
+pub fn default_forks() -> i64 {
+    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    // Each takes an ssh process, a few threads and a few descriptors. A soft limit on descriptors is raised on demand.
+    let descriptors = getrlimit(Resource::RLIMIT_NOFILE).map_or(256, |(_, hard)| hard);
+    #[cfg(target_os = "linux")]
+    let processes = getrlimit(Resource::RLIMIT_NPROC).map_or(256, |(soft, _)| soft);
+    #[cfg(not(target_os = "linux"))]
+    let processes = 1024;
+    (cores * 25).min(descriptors / 8).min(processes / 8).clamp(5, 200).cast_signed()
+}
 
 pub(crate) struct Pace {
     state: Mutex<State>,

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use ferrible_protocol::{LARGE_BODY, Shell, random_name};
 use ferrible_pycompat::text::from_bytes;
 use ferrible_transport::{Launch, Stream, Target};
+use ferrible_value::notice;
 
 use crate::Failure;
 use crate::connect::Dialer;
@@ -29,6 +30,10 @@ pub(crate) fn run(
     let shell = executable.unwrap_or(&login.shell);
     let escalation = target.escalation.as_ref().map(|method| method.wrap(shell, command, &token, login.timeout));
     let script = escalation.as_ref().map_or(command, |escalation| &escalation.command);
+    if let Some(method) = &target.escalation {
+        // Without the command, which may hold a secret.
+        notice::verbose(4, format_args!("<{}> BECOME {} {} {}", login.address, method.exe, method.flags, method.user));
+    }
 
     let turn = dialer.pace.turn(login.transport().gateway());
     let Stream { socket, errors, mut process, credentials: _credentials } =

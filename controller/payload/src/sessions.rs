@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use ferrible_protocol::bootstrap::interpreter;
 use ferrible_transport::{Login, Target};
+use ferrible_value::notice;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use parking_lot::Mutex;
 
@@ -116,11 +117,15 @@ impl Sessions {
         let script = || interpreter(&pool.token);
         let wrap =
             |method: &ferrible_transport::Become| method.wrap(&login.shell, &script(), &pool.token, login.timeout);
+        let escalation = target.escalation.as_ref().map(wrap);
+        if let Some(escalation) = &escalation {
+            notice::verbose(4, format_args!("<{}> BECOME {}", login.address, escalation.command));
+        }
         Ok(Session {
             lease,
             payloads: pool.payloads,
             lane: pool.lanes.fetch_add(1, Relaxed),
-            escalation: target.escalation.as_ref().map(wrap),
+            escalation,
             async_dir: target.async_dir.clone(),
             mailbox: Arc::default(),
             calls: Mutex::default(),

@@ -3,6 +3,8 @@
 pub mod askpass;
 mod enter;
 mod escalation;
+#[cfg(feature = "ssh2")]
+mod in_process;
 mod inputs;
 mod openssh;
 mod ssh;

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use ferrible_pycompat::path::expand_user;
-use ferrible_pycompat::shell::quote;
 use ferrible_value::notice;
 use tempfile::TempDir;
 
@@ -88,10 +87,7 @@ impl Transport for Ssh {
         }
         command.arg(if launch.terminal && self.use_tty { "-tt" } else { "-T" }).arg("--").arg(&self.address);
         notice::verbose(3, format_args!("<{}> SSH: EXEC {command:?}", self.address));
-        match launch.shell {
-            Some(shell) => command.arg(format!("{shell} -c {}", quote(launch.script))),
-            None => command.arg(launch.script),
-        };
+        command.arg(launch.for_login_shell());
         Ok(Stream { credentials, ..spawn(command)? })
     }
 

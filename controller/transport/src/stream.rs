@@ -18,6 +18,16 @@ pub struct Launch<'a> {
     pub terminal: bool,
 }
 
+impl Launch<'_> {
+    /// As the one line that an SSH server gives to the login shell.
+    pub(crate) fn for_login_shell(&self) -> String {
+        match self.shell {
+            Some(shell) => format!("{shell} -c {}", ferrible_pycompat::shell::quote(self.script)),
+            None => self.script.to_owned(),
+        }
+    }
+}
+
 pub trait Transport {
     fn start(&self, launch: &Launch) -> io::Result<Stream>;
 

@@ -8,6 +8,8 @@ use nix::unistd::{User, geteuid};
 
 use crate::enter::Enter;
 use crate::escalation::Become;
+#[cfg(feature = "ssh2")]
+use crate::in_process::InProcess;
 use crate::inputs::{CommandLine, Inputs, Keywords, Variables};
 use crate::ssh::{Patience, Ssh};
 use crate::stream::Transport;
@@ -41,12 +43,14 @@ pub struct Login {
 enum Way {
     Enter(Enter),
     OpenSsh(Box<Ssh>),
+    #[cfg(feature = "ssh2")]
+    InProcess(Box<InProcess>),
 }
 
 /// Hardened hosts mount the usual folders noexec, and often leave one of these alone.
 const LAST_RESORTS: [&str; 2] = ["$XDG_RUNTIME_DIR", "/dev/shm"];
 
-static LOCAL_USER: LazyLock<Option<String>> = LazyLock::new(|| Some(User::from_uid(geteuid()).ok()??.name));
+pub(crate) static LOCAL_USER: LazyLock<Option<String>> = LazyLock::new(|| Some(User::from_uid(geteuid()).ok()??.name));
 
 impl Target {
     /// For a delegated task, the name and the variables are those of the host that it is delegated to.
@@ -68,8 +72,11 @@ impl Target {
 
     #[must_use]
     pub fn with_connect_timeout(mut self, seconds: u64) -> Target {
-        if let Way::OpenSsh(ssh) = &mut self.login.way {
-            ssh.timeout = Patience(seconds);
+        match &mut self.login.way {
+            Way::Enter(_) => {}
+            Way::OpenSsh(ssh) => ssh.timeout = Patience(seconds),
+            #[cfg(feature = "ssh2")]
+            Way::InProcess(client) => client.0.timeout = Patience(seconds),
         }
         self
     }
@@ -92,6 +99,11 @@ impl Login {
                 let ssh = Ssh::resolve(inputs, timeout)?;
                 ("ssh", ssh.address.clone(), ssh.user.clone(), Way::OpenSsh(Box::new(ssh)))
             }
+            plugin @ ("ssh2" | "paramiko" | "paramiko_ssh" | "libssh" | "ansible.netcommon.libssh") => {
+                let ssh = Ssh::resolve(inputs, timeout)?;
+                let plugin = plugin.trim_start_matches("ansible.netcommon.");
+                ("ssh2", ssh.address.clone(), ssh.user.clone(), in_process(ssh, inputs, plugin)?)
+            }
             "docker" | "community.docker.docker" | "community.general.docker" => {
                 let (address, user) = (inputs.address(&settings::DOCKER_HOST)?, inputs.user(&settings::DOCKER_USER)?);
                 let way = Way::Enter(Enter::docker(inputs, &address, user.as_deref())?);
@@ -109,7 +121,7 @@ impl Login {
             }
             _ => {
                 let error = Error::new(format!("The connection plugin '{name}' is not supported."));
-                return Err(error.with_help("The connections are ssh, local, docker, podman and chroot."));
+                return Err(error.with_help("The connections are ssh, ssh2, local, docker, podman and chroot."));
             }
         };
         // The login shell only ever sees one simple command, so it makes no difference which of these it is.
@@ -145,8 +157,21 @@ impl Login {
         match &self.way {
             Way::Enter(enter) => enter,
             Way::OpenSsh(ssh) => ssh.as_ref(),
+            #[cfg(feature = "ssh2")]
+            Way::InProcess(client) => client.as_ref(),
         }
     }
+}
+
+#[cfg(feature = "ssh2")]
+fn in_process(ssh: Ssh, inputs: &Inputs, plugin: &str) -> Result<Way> {
+    Ok(Way::InProcess(Box::new(InProcess::new(ssh, inputs, plugin)?)))
+}
+
+#[cfg(not(feature = "ssh2"))]
+fn in_process(_: Ssh, _: &Inputs, plugin: &str) -> Result<Way> {
+    let error = Error::new(format!("This build of ferrible does not have the {plugin} connection."));
+    Err(error.with_help("Use the ssh connection, or install ferrible with `--features ssh2`."))
 }
 
 pub(crate) fn short_name(plugin: &str) -> &str {

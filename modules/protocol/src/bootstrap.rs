@@ -84,6 +84,8 @@ impl Bootstrap<'_, '_> {
 
 /// The shell stays, to remove the folder should the session be killed. It goes on only if the binary would not start.
 const RUN: &str = r#""$_p" --session "$_k" "$_d"; case $? in 126|127) ;; *) exit;; esac"#;
+/// What is left of the upload when the disk fills up would otherwise be read by the shell, a byte at a time.
+const UNPACK: &str = r#"{ GZIP= gzip -d >"$_p" || { cat >/dev/null; false; }; }"#;
 const GIVE_UP: &str = r#"[ -z "$_d" ] || rm -rf "$_d"; _d=; echo "$_k failed $_n""#;
 
 /// A folder is used only if nobody else can rename what is made in it: it is the user's own, or root's and sticky.
@@ -112,7 +114,7 @@ fn upload_script(image: &Image, folders: &[String], name: &str) -> String {
         refuse(GIVE_UP)
     ));
     steps.push(match image.packed {
-        true => format!(r#"head -c {size} | GZIP= gzip -d >"$_p" && {{ {RUN}; }}; {GIVE_UP}"#),
+        true => format!("head -c {size} | {UNPACK} && {{ {RUN}; }}; {GIVE_UP}"),
         false => format!(r#"if head -c {size} >"$_p"; then echo "$_k stored"; else {GIVE_UP}; fi"#),
     });
     // The one-pass loop gives `continue` somewhere to go.
