@@ -4,6 +4,7 @@
 //! task for a host ([`execute`]) over a snapshot of the variables, and hand back what should change.
 
 mod batch;
+mod effects;
 mod execute;
 mod journal;
 mod keywords;

@@ -43,11 +43,9 @@ impl Scope {
         Scope { layers: Some(layers), ..self.clone() }
     }
 
-    /// The same scope once `change` is made to the store, which nobody else sees.
-    #[must_use]
-    pub fn after(mut self, change: impl FnOnce(&mut Store)) -> Scope {
-        change(Arc::make_mut(&mut self.store));
-        self
+    /// Changes are this scope's alone.
+    pub fn store_mut(&mut self) -> &mut Store {
+        Arc::make_mut(&mut self.store)
     }
 
     pub fn host(&self) -> Option<HostId> {

@@ -7,7 +7,7 @@ use crate::{Builtin, Context, Effect, Reach, Step};
 #[derive(Args)]
 #[args(supports_check_mode)]
 struct GroupBy {
-    /// The group's name. Spaces become hyphens.
+    /// The group's name.
     key: String,
     /// The groups that it is a child of.
     #[arg(default = ["all"])]
@@ -20,14 +20,14 @@ pub(super) fn action() -> Builtin {
 
 fn run(context: &Context) -> Result<Step> {
     let args: GroupBy = context.parse()?;
-    let hyphenated = |name: &String| Text::from(name.replace(' ', "-"));
-    let (group, parents): (_, Vec<_>) = (hyphenated(&args.key), args.parents.iter().map(hyphenated).collect());
+    let (group, parents): (_, Vec<_>) = (Text::from(&args.key), args.parents.iter().map(Text::from).collect());
     let inventory = context.engine.inventory();
     let member_of = inventory.host_id(context.host).map(|host| inventory.group_names(host)).unwrap_or_default();
     let is_there =
         parents.iter().chain([&group]).all(|group| group == "all" || member_of.as_items().contains(&group.into()));
-    let result =
-        map! { "changed" => !is_there, "add_group" => &group, "parent_groups" => parents.iter().collect::<Value>() };
+    let hyphenated = |name: &Text| name.replace(' ', "-");
+    let parent_groups: Value = parents.iter().map(hyphenated).collect();
+    let result = map! { "changed" => !is_there, "add_group" => hyphenated(&group), "parent_groups" => parent_groups };
     context.effect(Effect::GroupBy { group, parents });
     Ok(Step::Done(result))
 }

@@ -133,7 +133,6 @@ fn load(context: &Context, args: &IncludeVars, files: &[PathBuf]) -> Result<Map>
     for file in files {
         match context.services.loader.load_fresh(file)? {
             Value::None => {}
-            Value::Map(read) if merges => vars.merge(&read),
             Value::Map(read) => vars.update(&read),
             _ => return Err(Error::new(format!("'{}' must be stored as a dictionary/hash", file.display()))),
         }

@@ -10,7 +10,8 @@ use ferrible_value::{Map, Result, Text, Value, map};
 
 use super::task::Together;
 use super::{Batch, Place, Standing};
-use crate::execute::{Completed, change_variables};
+use crate::effects;
+use crate::execute::Completed;
 
 impl Batch<'_> {
     pub(super) fn apply(&self, task: &Task, completed: Completed, together: Together, place: Place) -> Result<()> {
@@ -68,48 +69,21 @@ impl Batch<'_> {
 
     fn take_effect(&self, effect: &Effect, host: HostId, targets: &[HostId]) -> Result<()> {
         match effect {
-            Effect::Facts(_) | Effect::Assign(_) | Effect::Include(_) => {
-                for &target in targets {
-                    change_variables(&mut self.run.store_mut(), target, effect);
-                    if matches!(effect, Effect::Facts(_)) {
-                        self.run.note_new_facts(target);
-                    }
-                }
-            }
-            Effect::AddHost { name, groups, vars } => {
-                let mut store = self.run.store_mut();
-                let inventory = store.inventory_mut();
-                let added = inventory.add_host(name)?;
-                vars.iter().for_each(|(key, value)| inventory.set_host_var(added, key.clone(), value.clone()));
-                for group in groups {
-                    let group = inventory.add_group(group)?;
-                    inventory.add_member(group, added);
-                }
-                inventory.reconcile();
-            }
-            Effect::GroupBy { group, parents } => {
-                let mut store = self.run.store_mut();
-                let inventory = store.inventory_mut();
-                let group = inventory.add_group(group)?;
-                for parent in parents {
-                    let parent = inventory.add_group(parent)?;
-                    inventory.add_child(parent, group)?;
-                }
-                inventory.add_member(group, host);
-                inventory.reconcile();
-            }
             Effect::Stats { data, per_host, aggregate } => {
-                let subjects: Vec<Text> = if *per_host {
-                    targets.iter().map(|host| self.run.name(*host)).collect()
-                } else {
-                    vec!["_run".into()]
-                };
+                let names = || targets.iter().map(|host| self.run.name(*host)).collect();
+                let subjects: Vec<Text> = if *per_host { names() } else { vec!["_run".into()] };
                 for subject in subjects {
                     add_stats(self.run.custom_stats.borrow_mut().entry(subject).or_default(), data, *aggregate);
                 }
+                return Ok(());
             }
+            Effect::AddHost { .. } | Effect::GroupBy { .. } => {
+                return effects::apply(&mut self.run.store_mut(), host, effect);
+            }
+            Effect::Facts(_) => targets.iter().for_each(|target| self.run.note_new_facts(*target)),
+            Effect::Assign(_) | Effect::Include(_) => {}
         }
-        Ok(())
+        targets.iter().try_for_each(|target| effects::apply(&mut self.run.store_mut(), *target, effect))
     }
 }
 

@@ -111,6 +111,9 @@ impl Batch<'_> {
         let hosts = self.roster.with(hosts, Standing::Going);
         for &host in &hosts {
             let notified = self.handlers.notified.borrow_mut().remove(&host);
+            if notified.is_some() && self.run.shared.services.config.get(&settings::DEFAULT_DEBUG) {
+                self.say_meta(0, &super::meta::doing("flush_handlers", &self.run.name(host)));
+            }
             for notification in notified.into_iter().flatten() {
                 self.debts.resolve(host, &notification, &self.make_due(host, &notification, &*self.directory()?));
             }

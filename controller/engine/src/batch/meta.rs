@@ -73,10 +73,14 @@ impl Batch<'_> {
             if matches!(action.as_str(), "noop" | "refresh_inventory") && !std::mem::take(&mut conditions).is_empty() {
                 notice::warn(format_args!("{action} task does not support when conditional"));
             }
+            let name = self.run.name(host);
             if keywords::first_false(&templar, "when", conditions)?.is_none() {
+                self.say_meta(2, &doing(&action, &name));
                 chosen.push(host);
             } else {
-                let data = skipped(&action, &self.run.name(host));
+                let reason = skip_reason(&action, &name);
+                let data = map! { "changed" => false, "skipped" => true, "msg" => &reason, "skip_reason" => &reason };
+                self.say_meta(2, &reason);
                 self.run.emit(Event::HostFinished(Arc::new(self.result(info, host, Status::Skipped, data))));
             }
             if is_for_all {
@@ -84,6 +88,12 @@ impl Batch<'_> {
             }
         }
         Ok((action, chosen))
+    }
+
+    pub(super) fn say_meta(&self, verbosity: u8, text: &str) {
+        if notice::verbosity() >= verbosity {
+            self.run.emit(Event::Message(format!("META: {text}")));
+        }
     }
 
     fn end(&self, hosts: &[HostId]) {
@@ -108,6 +118,7 @@ impl Batch<'_> {
     fn clear_errors(&self) {
         self.roster.set(&self.roster.with(self.hosts, Standing::Failing), Standing::Gone);
         self.roster.set_left(&self.roster.with(self.hosts, Standing::Going), false);
+        self.roster.set_pardoned(self.hosts, true);
         for host in self.hosts {
             self.run.failed.borrow_mut().remove(host);
             self.run.unreachable.borrow_mut().remove(host);
@@ -130,7 +141,20 @@ impl Batch<'_> {
     }
 }
 
-fn skipped(action: &str, host: &str) -> ferrible_value::Map {
+pub(super) fn doing(action: &str, host: &str) -> String {
+    match action {
+        "flush_handlers" => format!("triggered running handlers for {host}"),
+        "end_host" => format!("ending play for {host}"),
+        "end_role" => format!("ending role for {host}"),
+        "end_batch" => "ending batch".to_owned(),
+        "end_play" => "ending play".to_owned(),
+        "clear_facts" => "facts cleared".to_owned(),
+        "clear_host_errors" => "cleared host errors".to_owned(),
+        other => other.replace('_', " "),
+    }
+}
+
+fn skip_reason(action: &str, host: &str) -> String {
     let consequence = match action {
         "flush_handlers" => format!(", not running handlers for {host}"),
         "clear_facts" => format!(", not clearing facts and fact cache for {host}"),
@@ -140,6 +164,5 @@ fn skipped(action: &str, host: &str) -> ferrible_value::Map {
         "end_host" | "end_role" => format!(", continuing execution for {host}"),
         _ => String::new(),
     };
-    let reason = format!("{action} conditional evaluated to False{consequence}");
-    map! { "changed" => false, "skipped" => true, "msg" => reason.replace("False,", "false,"), "skip_reason" => reason }
+    format!("{action} conditional evaluated to False{consequence}")
 }

@@ -20,6 +20,8 @@ struct Entry {
     standing: Standing,
     /// No longer among `ansible_play_hosts`.
     has_left: bool,
+    /// `meta: clear_host_errors` has wiped its failure.
+    is_pardoned: bool,
     /// For each role in which a task has run: whether the role has reached its end.
     roles: HashMap<u64, bool>,
 }
@@ -28,7 +30,7 @@ pub(super) struct Roster(RefCell<HashMap<HostId, Entry>>);
 
 impl Roster {
     pub(super) fn new(hosts: impl Iterator<Item = (HostId, Standing)>) -> Roster {
-        let entry = |standing| Entry { standing, has_left: false, roles: HashMap::default() };
+        let entry = |standing| Entry { standing, has_left: false, is_pardoned: false, roles: HashMap::default() };
         Roster(RefCell::new(hosts.map(|(host, standing)| (host, entry(standing))).collect()))
     }
 
@@ -60,6 +62,14 @@ impl Roster {
 
     pub(super) fn set_left(&self, hosts: &[HostId], has_left: bool) {
         self.change(hosts, |entry| entry.has_left = has_left);
+    }
+
+    pub(super) fn set_pardoned(&self, hosts: &[HostId], is_pardoned: bool) {
+        self.change(hosts, |entry| entry.is_pardoned = is_pardoned);
+    }
+
+    pub(super) fn is_pardoned(&self, host: HostId) -> bool {
+        self.read(host, |entry| entry.is_pardoned).unwrap_or_default()
     }
 
     pub(super) fn has_left(&self, host: HostId) -> bool {

@@ -8,7 +8,7 @@ use ferrible_inventory::HostId;
 use ferrible_playbook::model::{Keyword, Step, Task};
 use ferrible_pycompat::fnmatch;
 use ferrible_template::Templar;
-use ferrible_value::{Error, Map, Result, Text, notice};
+use ferrible_value::{Error, Map, Result, Text, Value, notice};
 
 use super::{Batch, Ending, Place, Standing};
 use crate::execute::{Job, render_name};
@@ -115,7 +115,8 @@ impl Batch<'_> {
             run_once = false;
         }
         first_only |= run_once;
-        let throttle = keywords::inherited::<i64>(templar, &task.frame, Keyword::Throttle)?;
+        let throttle = throttle(task, templar)
+            .map_err(|error| error.context("Failed to convert the throttle value to an integer.").at(task.origin))?;
         let throttle = throttle.and_then(|limit| usize::try_from(limit).ok()).filter(|limit| *limit > 0);
         Ok(Together { run_once, first_only, any_errors_fatal, throttle })
     }
@@ -139,6 +140,7 @@ impl Batch<'_> {
     pub(super) fn fail_hosts(&self, hosts: &[HostId], place: Place) {
         let going = self.roster.with(hosts, Standing::Going);
         self.roster.set(&going, Standing::Failing);
+        self.roster.set_pardoned(&going, false);
         if !place.rescuable {
             self.roster.set_left(&going, true);
             self.forget_layers();
@@ -178,6 +180,13 @@ impl Batch<'_> {
         let sections = [&play.pre_tasks, &play.tasks, &play.post_tasks];
         self.run.start_at.borrow().as_ref().is_none_or(|pattern| sections.iter().any(|steps| holds(steps, pattern)))
     }
+}
+
+fn throttle(task: &Task, templar: &Templar) -> Result<Option<i64>> {
+    let rendered = keywords::inherited::<Value>(templar, &task.frame, Keyword::Throttle);
+    let rendered = rendered.map_err(|error| error.chain().nth(1).unwrap_or(&error).clone())?;
+    let not_a_number = |value: &Value| Error::new(format!("invalid literal for int() with base 10: {value:?}"));
+    rendered.map(|value| value.to_int().ok_or_else(|| not_a_number(&value))).transpose()
 }
 
 fn is_named(task: &Task, pattern: &str) -> bool {

@@ -62,8 +62,7 @@ impl Batch<'_> {
         let failing = self.roster.with(hosts, Standing::Failing);
         self.roster.set(&failing, Standing::Going);
         work.await?;
-        // `meta: clear_host_errors` may have put some back in the play.
-        let still_failing: Vec<_> = failing.into_iter().filter(|host| self.roster.has_left(*host)).collect();
+        let still_failing: Vec<_> = failing.into_iter().filter(|host| !self.roster.is_pardoned(*host)).collect();
         self.roster.set(&still_failing, Standing::Failing);
         Ok(())
     }

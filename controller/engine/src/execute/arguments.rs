@@ -1,26 +1,11 @@
 //! A task's action, arguments and environment, rendered for one item.
 
 use ferrible_playbook::model::{Action, Keyword, Provider};
+use ferrible_playbook::{RAW_PARAMS, is_free_form};
 use ferrible_template::Templar;
-use ferrible_value::{Error, ErrorKind, Map, Result, Value, notice};
+use ferrible_value::{Error, ErrorKind, Map, Result, Value, map, notice};
 
 use super::Execution;
-
-/// Their free-form text is a command or a path, not `key=value` pairs.
-const FREE_FORM: [&str; 12] = [
-    "command",
-    "shell",
-    "script",
-    "raw",
-    "include_vars",
-    "include_tasks",
-    "include_role",
-    "import_tasks",
-    "import_role",
-    "meta",
-    "win_command",
-    "win_shell",
-];
 
 impl Execution<'_> {
     pub(super) fn action(&self, templar: &Templar) -> Result<Action> {
@@ -34,19 +19,17 @@ impl Execution<'_> {
     /// `unrendered` names the arguments that the action evaluates itself.
     pub(super) fn arguments(&self, action: &Action, unrendered: &[&str], templar: &Templar) -> Result<Map> {
         let finalize = || {
-            let mut args = self.module_defaults(&action.resolved, unrendered, templar)?;
-            if let Some(template) = &self.task.args_template {
-                args.update(&as_arguments(templar.render(&template.into())?, template.origin())?);
+            let mut own = self.task.args.clone();
+            let mut args = self.module_defaults(&action.resolved, templar)?;
+            let mut whole = Vec::from_iter(self.task.args_template.iter().map(Value::from));
+            if own.text(RAW_PARAMS).is_some_and(|raw| raw.is_template()) && !is_free_form(&action.resolved) {
+                whole.extend(own.remove(RAW_PARAMS));
             }
-            let mut own = render_entries(&self.task.args, unrendered, templar)?;
-            let short_name = action.resolved.rsplit('.').next().unwrap_or_default();
-            let is_all_arguments = self.task.args.text("_raw_params").is_some_and(|raw| raw.is_template())
-                && !FREE_FORM.contains(&short_name);
-            if is_all_arguments && let Some(all) = own.remove("_raw_params") {
-                args.update(&as_arguments(all, self.task.origin)?);
+            for template in &whole {
+                args.update(&as_arguments(template, templar)?);
             }
             args.update(&own);
-            Ok(args)
+            render_entries(&args, unrendered, templar)
         };
         finalize().map_err(|error: Error| {
             error
@@ -55,14 +38,12 @@ impl Execution<'_> {
         })
     }
 
-    pub(super) fn module_defaults(&self, module: &str, unrendered: &[&str], templar: &Templar) -> Result<Map> {
+    /// Their values are not rendered yet, since the task's own may replace them.
+    pub(super) fn module_defaults(&self, module: &str, templar: &Templar) -> Result<Map> {
         let mut args = Map::new();
         if self.task.frame.has(Keyword::ModuleDefaults) {
             for defaults in self.job.shared.services.project.module_defaults(self.task, module)? {
-                args.update(&match &defaults {
-                    Value::Map(defaults) => render_entries(defaults, unrendered, templar)?,
-                    template => as_arguments(templar.render(template)?, template.origin())?,
-                });
+                args.update(&as_arguments(&defaults, templar)?);
             }
         }
         Ok(args)
@@ -96,8 +77,8 @@ fn gathers_facts(action: &Action) -> bool {
     matches!(&action.provider, Provider::Builtin(name) if name == "setup" || name == "gather_facts")
 }
 
-/// An argument that renders to `omit` is left out, so a default shows through.
-fn render_entries(raw: &Map, unrendered: &[&str], templar: &Templar) -> Result<Map> {
+/// An argument that renders to `omit` is left out.
+pub(super) fn render_entries(raw: &Map, unrendered: &[&str], templar: &Templar) -> Result<Map> {
     if !raw.needs_rendering() {
         return Ok(raw.clone());
     }
@@ -114,13 +95,16 @@ fn render_entries(raw: &Map, unrendered: &[&str], templar: &Templar) -> Result<M
     Ok(args)
 }
 
-fn as_arguments(all: Value, origin: Option<ferrible_value::Origin>) -> Result<Map> {
-    match all {
+/// A mapping as it is, or what a template that stands for one gives.
+fn as_arguments(raw: &Value, templar: &Templar) -> Result<Map> {
+    match if raw.as_map().is_some() { raw.clone() } else { templar.render(raw)? } {
         Value::Map(args) => Ok(args),
         Value::Omit | Value::None => Ok(Map::new()),
-        Value::Str(text) => ferrible_playbook::split_args(&text, false),
+        // Text that a template gave is never split into options: it may have come from a host.
+        text @ Value::Str(_) => Ok(map! { RAW_PARAMS => text }),
         other => {
-            Err(Error::new(format!("Task args must resolve to a 'dict', not '{}'.", other.type_name())).at(origin))
+            Err(Error::new(format!("Task args must resolve to a 'dict', not '{}'.", other.type_name()))
+                .at(raw.origin()))
         }
     }
 }

@@ -9,7 +9,8 @@ use ferrible_playbook::model::{Keyword, Register};
 use ferrible_value::{Error, Map, Result, Text, Value};
 use ferrible_vars::Scope;
 
-use super::{Job, change_variables};
+use super::Job;
+use crate::effects;
 
 pub(super) struct ItemScope<'a> {
     job: &'a Job,
@@ -27,22 +28,23 @@ impl<'a> ItemScope<'a> {
         ItemScope { job, base, loop_vars: Map::new(), results: Map::new(), needs_earlier: None }
     }
 
-    pub(super) fn with_base(&self, base: Scope) -> ItemScope<'a> {
+    /// The same variables, with what the task's own conditions see of its results.
+    pub(super) fn with_results(&self, results: Map) -> ItemScope<'a> {
         ItemScope {
             job: self.job,
-            base,
+            base: self.base.clone(),
             loop_vars: self.loop_vars.clone(),
-            results: self.results.clone(),
+            results,
             needs_earlier: None,
         }
     }
 
-    /// The scope once an item's facts are in.
-    pub(super) fn after(base: Scope, effects: &[(Option<HostId>, Effect)]) -> Scope {
-        let Some(host) = base.host().filter(|_| !effects.is_empty()) else { return base };
-        base.after(|store| {
-            effects.iter().for_each(|(delegate, effect)| change_variables(store, delegate.unwrap_or(host), effect))
-        })
+    /// Takes in an item's facts and new hosts.
+    pub(super) fn take_in(&mut self, effects: &[(Option<HostId>, Effect)]) -> Result<()> {
+        let Some(host) = self.base.host() else { return Ok(()) };
+        effects
+            .iter()
+            .try_for_each(|(delegate, effect)| effects::apply(self.base.store_mut(), delegate.unwrap_or(host), effect))
     }
 
     /// Fails if earlier items have yet to finish. The item is then begun anew, once they have.

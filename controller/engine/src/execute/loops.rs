@@ -212,7 +212,7 @@ impl Looping<'_> {
                 self.has_broken = true;
             }
         }
-        Ok(())
+        self.scope.take_in(&item.effects)
     }
 
     fn record(&mut self, mut item: Item) {
@@ -238,7 +238,6 @@ impl Looping<'_> {
                 whole.data.insert(key, all);
             }
         }
-        self.scope.base = ItemScope::after(self.scope.base.clone(), &item.effects);
         whole.no_log |= item.no_log;
         whole.shown = if item.shown == ferrible_actions::Shown::Never { item.shown } else { whole.shown };
         whole.effects.append(&mut item.effects);

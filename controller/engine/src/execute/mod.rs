@@ -170,13 +170,3 @@ pub(crate) fn render_name(templar: &Templar, name: &Text) -> Text {
         Err(_) => name.clone(),
     }
 }
-
-/// The part of an effect that later items of the same loop see too.
-pub(crate) fn change_variables(store: &mut Store, host: HostId, effect: &Effect) {
-    match effect {
-        Effect::Facts(facts) => store.add_facts(host, facts),
-        Effect::Assign(vars) => store.assign(host, vars),
-        Effect::Include(vars) => store.include(host, vars),
-        Effect::AddHost { .. } | Effect::GroupBy { .. } | Effect::Stats { .. } => {}
-    }
-}

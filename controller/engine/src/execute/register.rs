@@ -93,11 +93,10 @@ impl Execution<'_> {
             None => Ok(Map::new()),
             Some(Register::Name(name)) => Ok(map! { name => result.clone() }),
             Some(Register::Projections(projections)) => {
-                let mut scope = last.with_base(last.base.clone());
-                scope.results = match progress.latest() {
+                let mut scope = last.with_results(match progress.latest() {
                     Some(_) => self.result_variables(progress),
                     None => self.result_variables(&Progress::single(result.clone())),
-                };
+                });
                 scope.results.insert("_task", Value::Object(Arc::new(progress.clone())));
                 let templar = self.templar(&scope);
                 let project = |(name, expression): &(_, ferrible_value::Text)| {

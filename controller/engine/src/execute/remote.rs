@@ -8,6 +8,7 @@ use ferrible_transport::{Keywords, Target};
 use ferrible_value::{Error, Map, Result, Text, Value, map};
 use ferrible_vars::Scope;
 
+use super::arguments::render_entries;
 use super::attempt::Prepared;
 use super::{Execution, ItemScope};
 use crate::keywords;
@@ -108,7 +109,7 @@ impl Engine for Remote<'_> {
     }
 
     fn defaults_of(&self, module: &str) -> Result<Map> {
-        self.execution.module_defaults(module, &[], self.templar)
+        render_entries(&self.execution.module_defaults(module, self.templar)?, &[], self.templar)
     }
 
     fn inventory(&self) -> &Inventory {

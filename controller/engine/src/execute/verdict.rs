@@ -62,7 +62,7 @@ impl Execution<'_> {
             }
             if attempt <= limit {
                 let mut result = self.result(item);
-                result.data.insert("retries", limit + 1);
+                result.data.insert("retries", limit);
                 (self.emit)(Event::Retrying(Arc::new(result)));
                 self.job.shared.services.sleep(delay)?;
                 *item = self.await_result(self.attempt(prepared, scope, &self.templar(scope), None), prepared);
@@ -97,11 +97,13 @@ impl Execution<'_> {
                 }
             }
         }
-        if !item.data.flag("failed") {
-            if let Some(exception) = item.data.remove("exception").filter(|_| !self.task.failed_when.is_empty()) {
-                item.data.insert("failed_when_suppressed_exception", exception);
-            }
-        } else if item.error.is_none() {
+        if self.task.failed_when.is_empty() {
+            return Ok(());
+        }
+        if let Some(exception) = item.data.remove("exception") {
+            item.data.insert("failed_when_suppressed_exception", exception);
+        }
+        if item.data.flag("failed") {
             let error = Error::new("A 'failed_when' expression evaluated to 'True'.");
             let error = error.context("Action failed.").context("Task failed.").at(self.task.origin);
             item.data.set_default("msg", error.to_string());
@@ -119,8 +121,8 @@ impl Execution<'_> {
         scope: &ItemScope,
         progress: &Progress,
     ) -> Result<bool> {
-        let mut scope = scope.with_base(ItemScope::after(scope.base.clone(), &item.effects));
-        scope.results = self.result_variables(&progress.with_current(item.data.clone()));
+        let mut scope = scope.with_results(self.result_variables(&progress.with_current(item.data.clone())));
+        scope.take_in(&item.effects)?;
         Ok(keywords::first_false(&self.templar(&scope), keyword, conditions)?.is_none())
     }
 }

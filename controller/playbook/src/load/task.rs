@@ -133,11 +133,16 @@ fn read_register(value: &Value) -> Result<Register> {
     };
     match value {
         Value::Map(projections) => {
-            let projections = projections.iter().map(|(key, expression)| Ok((name(key)?, expression.to_text())));
+            let projections = projections.iter().map(|(key, expression)| Ok((name(key)?, as_expression(expression))));
             projections.collect::<Result<_>>().map(Register::Projections)
         }
         other => name(other).map(Register::Name),
     }
+}
+
+/// YAML has read an expression such as `1` as a value.
+fn as_expression(value: &Value) -> Text {
+    value.as_text().cloned().unwrap_or_else(|| value.to_text().trusted())
 }
 
 /// The topics that a handler listens to, also as they are named from outside its role.

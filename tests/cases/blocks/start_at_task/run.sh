@@ -1,2 +1,1 @@
 play playbook.yml --start-at-task "Sec*"
-play playbook.yml --start-at-task Fourth

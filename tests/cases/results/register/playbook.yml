@@ -9,7 +9,7 @@
         msg:
           - "{{ [ran.changed, ran.failed, ran.rc, ran.stdout, ran.stdout_lines, ran.stderr] }}"
           - "{{ passed_over }}"
-          - "{{ looped | dict2items | rejectattr('key', 'eq', 'results') | items2dict }}"
+          - "{{ looped | dict2items | rejectattr('key', 'in', ['results', 'warnings']) | items2dict }}"
           - "{{ [looped.results[0].stdout, looped.results[1]] }}"
           - "{{ [empty.skipped, empty.results] }}"
     - command: "echo {{ item }}"
