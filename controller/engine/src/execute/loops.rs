@@ -200,7 +200,7 @@ impl Looping<'_> {
             item.label = Some(rendered.map_err(|error| error.context("Failed to template loop_control.label"))?);
         }
         if control.break_when.is_empty() {
-            return Ok(());
+            return self.scope.take_in(&item.effects);
         }
         match execution.holds("break_when", &control.break_when, item, scope, &self.progress) {
             Ok(holds) => self.has_broken |= holds,
