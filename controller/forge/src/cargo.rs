@@ -91,7 +91,7 @@ impl<'a> Cargo<'a> {
             self.note(&serde_json::from_slice(&line).unwrap_or_default(), &mut transcript);
             if reported.elapsed() > PROGRESS_EVERY {
                 notice::progress(format_args!(
-                    "Compiling {label}: {} dependencies done, once for all",
+                    "Compiling {label}: {} dependencies done (they compile only once)",
                     transcript.compiled
                 ));
                 reported = Instant::now();

@@ -7,7 +7,7 @@ use std::path::Path;
 use ferrible_protocol::Shipped;
 use ferrible_sdk::command::Command;
 use ferrible_sdk::pycompat::text::to_os;
-use ferrible_sdk::{Value, json};
+use ferrible_sdk::{Fields, Value, json};
 
 use crate::folder::{make_private, write_new};
 
@@ -28,7 +28,10 @@ pub fn run(shipped: Shipped, program: &Path, temp_dir: &Path, as_module: bool) -
     let (rc, stdout, stderr) = match command.run() {
         Ok(output) => (output.rc, output.stdout, output.stderr),
         // As a shell reports a missing interpreter.
-        Err(error) => (127, String::new(), error.to_string()),
+        Err(mut error) => {
+            let cause = error.report_mut().get("exception").and_then(Value::as_str).map(str::to_owned);
+            (127, String::new(), cause.unwrap_or_else(|| error.to_string()))
+        }
     };
     let result = match as_module.then(|| printed_object(&stdout)) {
         None => json!({"rc": rc, "stdout": stdout, "stderr": stderr}),

@@ -57,6 +57,8 @@ enum Anchor {
     Anywhere,
     Start,
     Whole,
+    /// A match of some length at the position of the search, or else an empty one there.
+    NotEmpty,
 }
 
 /// A compiled pattern.
@@ -71,7 +73,7 @@ pub struct Regex {
     groups: usize,
     has_dollar: bool,
     /// One for each anchor, meaning of `$`, and alphabet.
-    compiled: [OnceLock<Box<fancy_regex::Regex>>; 18],
+    compiled: [OnceLock<Box<fancy_regex::Regex>>; 24],
 }
 
 impl Regex {
@@ -122,6 +124,7 @@ impl Regex {
             Anchor::Anywhere => source,
             Anchor::Start => format!(r"\A(?:{source})"),
             Anchor::Whole => format!(r"\A(?:{source})\z"),
+            Anchor::NotEmpty => format!(r"\G(?:{source})(?!\G)|"),
         };
         let compiled = fancy_regex::RegexBuilder::new(&source).backtrack_limit(BACKTRACK_LIMIT).build()?;
         Ok(slot.get_or_init(|| Box::new(compiled)))
@@ -154,16 +157,23 @@ impl Regex {
     /// Visits the first `limit` matches, or all when it is 0, and counts them.
     fn each<'t>(&self, text: &'t str, limit: usize, visit: &mut dyn FnMut(Match<'t>)) -> Result<usize, Error> {
         let compiled = self.compiled_for(text, Anchor::Anywhere)?;
-        let (mut position, mut count) = (0, 0);
-        // Unlike Rust's iterators, Python allows an empty match right after another match.
-        while position <= text.len() && (limit == 0 || count < limit) {
-            let Some(captures) = compiled.captures_from_pos(text, position)? else { break };
+        let (mut position, mut count, mut after_empty, mut not_empty) = (0, 0, false, None);
+        // Unlike Rust's iterators, Python allows an empty match after another, and a longer one where an empty one was.
+        while !(after_empty && position == text.len()) && (limit == 0 || count < limit) {
+            let regex = match (after_empty, not_empty) {
+                (false, _) => compiled,
+                (true, Some(known)) => known,
+                (true, None) => not_empty.insert(self.compiled_for(text, Anchor::NotEmpty)?),
+            };
+            let Some(captures) = regex.captures_from_pos(text, position)? else { break };
             let found = Match::new(text, &captures);
-            position = found.end();
-            if found.start() == position {
+            let is_empty = found.as_str().is_empty();
+            if after_empty && is_empty {
                 position += text[position..].chars().next().map_or(1, char::len_utf8);
+                after_empty = false;
+                continue;
             }
-            count += 1;
+            (position, count, after_empty) = (found.end(), count + 1, is_empty);
             visit(found);
         }
         Ok(count)

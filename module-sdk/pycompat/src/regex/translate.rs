@@ -135,6 +135,8 @@ pub(super) fn control_escape(c: char) -> Option<char> {
 enum Last {
     Nothing,
     Atom,
+    /// A group that begins at this place in the translation.
+    Group(usize),
     Quantifier,
 }
 
@@ -142,8 +144,8 @@ struct Translator<'a> {
     cursor: Cursor<'a>,
     shape: Shape,
     flags: Flags,
-    /// For each open group: where it began, and the flags outside it.
-    open: Vec<(usize, Flags)>,
+    /// For each open group: where it began in the pattern and in the translation, and the flags outside it.
+    open: Vec<(usize, usize, Flags)>,
     last: Last,
     out: Translation,
 }
@@ -154,7 +156,7 @@ pub(super) fn translate(pattern: &str, flags: Flags, shape: Shape) -> Result<Tra
     while let Some(c) = translator.cursor.next() {
         translator.element(c)?;
     }
-    if let Some(&(start, _)) = translator.open.last() {
+    if let Some(&(start, ..)) = translator.open.last() {
         return Err(translator.cursor.error_at(start, 1, "missing ), unterminated subpattern"));
     }
     if translator.flags.ignore_case {
@@ -186,8 +188,10 @@ impl Translator<'_> {
             '[' => self.set()?,
             '(' => self.group()?,
             ')' => {
-                self.flags = self.open.pop().ok_or_else(|| self.cursor.error(1, "unbalanced parenthesis"))?.1;
-                self.emit(")", Last::Atom);
+                let (_, start, flags) =
+                    self.open.pop().ok_or_else(|| self.cursor.error(1, "unbalanced parenthesis"))?;
+                self.flags = flags;
+                self.emit(")", Last::Group(start));
             }
             '|' => self.emit("|", Last::Nothing),
             '.' => self.emit(if self.flags.dot_all { "(?s:.)" } else { "." }, Last::Atom),
@@ -212,8 +216,16 @@ impl Translator<'_> {
         match self.last {
             Last::Nothing => return Err(self.cursor.error(source.len(), "nothing to repeat")),
             Last::Quantifier => return Err(self.cursor.error(source.len(), "multiple repeat")),
-            Last::Atom => self.emit(source, Last::Quantifier),
+            // fancy-regex repeats a look-around only inside another group.
+            Last::Group(start)
+                if ["(?=", "(?!", "(?<"].iter().any(|kind| self.out.source[start..].starts_with(kind)) =>
+            {
+                self.out.source.insert_str(start, "(?>");
+                self.out.source.push(')');
+            }
+            Last::Atom | Last::Group(_) => {}
         }
+        self.emit(source, Last::Quantifier);
         self.out.source.extend(["?", "+"].into_iter().find(|modifier| self.cursor.eat(modifier)));
         Ok(())
     }
@@ -322,7 +334,7 @@ impl Translator<'_> {
     }
 
     fn group(&mut self) -> Result<(), Error> {
-        let outside = (self.cursor.offset(), self.flags);
+        let outside = (self.cursor.offset(), self.out.source.len(), self.flags);
         let opening = if self.cursor.eat("?P<") {
             let name = self.cursor.name('>')?;
             if self.out.names.iter().any(|(known, _)| known == name) {
