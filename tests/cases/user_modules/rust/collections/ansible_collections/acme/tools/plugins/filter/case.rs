@@ -1,0 +1,3 @@
+pub fn shout(word: String) -> String {
+    word.to_uppercase()
+}
