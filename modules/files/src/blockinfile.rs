@@ -73,7 +73,7 @@ fn run(module: &Module, args: BlockInFile) -> Outcome {
         _ if args.wants_block() => "Block inserted",
         _ => "Block removed",
     };
-    let saved = document.save(module, after.as_deref())?;
+    let saved = document.save_through_link(module, after.as_deref())?;
     Ok(with_backup(document.report(module, message, &before, after.as_deref(), &saved), saved.backup.as_deref()))
 }
 

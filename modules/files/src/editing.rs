@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ferrible_sdk::files::{Edit, FileArgs, Install, Saved, Validator};
+use ferrible_sdk::files::{Attributes, Edit, FileArgs, Install, Saved, Validator};
 use ferrible_sdk::prelude::*;
 use ferrible_sdk::pycompat::codec::Codec;
 use ferrible_sdk::pycompat::regex::Regex;
@@ -73,10 +73,27 @@ impl Document<'_> {
         Ok(if text.contains("\r\n") { text.replace("\r\n", "\n").into() } else { text })
     }
 
+    /// As [`save`](Self::save), but if the path is a link, the attributes are the link's. So it is with ansible-core's
+    /// lineinfile and blockinfile.
+    pub fn save_through_link(&self, module: &Module, changed: Option<&str>) -> Result<Saved> {
+        let attributes = self.args.file.resolve(module)?;
+        if !self.args.path.is_symlink() {
+            return self.install(module, changed, attributes);
+        }
+        let mut kept = Attributes::default();
+        kept.unsafe_writes = attributes.unsafe_writes;
+        let saved = self.install(module, changed, kept)?;
+        Ok(Saved { attributes: attributes.apply(module, &self.args.path)?, ..saved })
+    }
+
     /// Saves new content if there is any, and applies the attributes either way.
     pub fn save(&self, module: &Module, changed: Option<&str>) -> Result<Saved> {
+        self.install(module, changed, self.args.file.resolve(module)?)
+    }
+
+    fn install(&self, module: &Module, changed: Option<&str>, attributes: Attributes) -> Result<Saved> {
         let install = Install {
-            attributes: self.args.file.resolve(module)?,
+            attributes,
             backup: self.args.backup,
             validator: Validator::parse(self.args.validate.as_deref())?,
         };

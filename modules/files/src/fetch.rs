@@ -57,10 +57,10 @@ fn run(module: &Module, args: Fetch) -> Outcome {
                 ErrorKind::IsADirectory => "remote file is a directory, fetch cannot work on directories".into(),
                 _ => format!("File is not readable: {}", text_of(&path)),
             };
-            return match error.kind() {
-                _ if args.fail_on_missing => module.fail_json(message),
-                ErrorKind::IsADirectory => module.exit_json().msg(format!("{message}, not transferring, ignored")),
-                _ => module.exit_json().msg(message).set("file", name),
+            return if args.fail_on_missing {
+                module.fail_json(message)
+            } else {
+                module.exit_json().msg(message).set("file", name)
             };
         }
     };

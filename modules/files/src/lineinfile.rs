@@ -96,7 +96,7 @@ fn run(module: &Module, args: LineInFile) -> Outcome {
         },
     };
 
-    let saved = document.save(module, after.as_deref())?;
+    let saved = document.save_through_link(module, after.as_deref())?;
     let mut report = document.report(module, &message, &before, after.as_deref(), &saved);
     if let Some(found) = found {
         report = report.set("found", found);

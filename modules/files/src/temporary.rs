@@ -46,7 +46,7 @@ pub fn definition() -> Definition {
 fn run(module: &Module, args: Tempfile) -> Outcome {
     for (name, value) in [("prefix", &args.prefix), ("suffix", &args.suffix)] {
         if value.contains('/') {
-            bail!("'{name}' must be a file name component and must not contain path separators, got '{value}'");
+            bail!("{name} must be a valid file name component, without a slash: '{value}'");
         }
     }
     let folder = std::path::absolute(args.path.unwrap_or_else(std::env::temp_dir))?;

@@ -63,7 +63,7 @@ impl Copier<'_> {
         }
 
         let checksum = &source.entry.checksum;
-        let mut copied =
+        let copied =
             self.carry_out(source, target, written, expected).map_err(|error| error.set("checksum", checksum))?;
         let path = text_of(&copied.dest);
         if written {
@@ -74,7 +74,6 @@ impl Copier<'_> {
             (before["path"], after["path"]) = (json!(path), json!(path));
             diff = json!({"before": before, "after": after});
         }
-        copied.dest = dest.to_owned();
         Ok(copied.into_report().set("path", path).set("diff", diff))
     }
 

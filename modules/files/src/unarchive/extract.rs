@@ -75,7 +75,7 @@ impl Extraction<'_> {
                 let path = self.place(&name)?;
                 let need = self.compare(&member, &path, content, &mut seen)?;
                 io::copy(content, &mut io::sink())?;
-                let attributes = self.attributes_of(&member, need, &mut seen);
+                let attributes = self.attributes_of(&member, &mut seen);
                 steps.push(Step {
                     index,
                     name,
@@ -174,7 +174,7 @@ impl Extraction<'_> {
         Ok(need)
     }
 
-    fn attributes_of(&self, member: &Member, need: Need, seen: &mut Seen) -> Attributes {
+    fn attributes_of(&self, member: &Member, seen: &mut Seen) -> Attributes {
         if let Shape::HardLink(_) = member.shape {
             return Attributes::default();
         }
@@ -182,9 +182,7 @@ impl Extraction<'_> {
         let is_folder = member.shape == Shape::Folder;
         let mode = self.attributes.mode.as_ref().map_or(stated, |mode| mode.applied_to(stated, is_folder));
         let mut attributes = self.attributes.with_mode(Some(Mode::exact(mode)));
-        // To tar, a folder or link with another owner is no difference.
-        let takes_owner = self.options.same_owner && (need == Need::Write || member.shape == Shape::File);
-        if let Some([user, group]) = member.owners.as_ref().filter(|_| takes_owner) {
+        if let Some([user, group]) = member.owners.as_ref().filter(|_| self.options.same_owner) {
             let id = |(name, id): &(String, u32), known: &mut HashMap<_, _>, find: fn(&str) -> Option<u32>| {
                 let by_name = !self.options.numeric_owner && !name.is_empty();
                 by_name.then(|| *known.entry(name.clone()).or_insert_with(|| find(name))).flatten().or(Some(*id))
@@ -211,11 +209,16 @@ impl Extraction<'_> {
                 continue;
             }
             self.confine(&step.path)?;
-            if step.need == Need::Write && !self.options.touch && !matches!(step.shape, Shape::HardLink(_)) {
+            if writes && !self.options.touch && !matches!(step.shape, Shape::HardLink(_)) {
                 let time = TimeSpec::new(step.modified as _, 0);
                 utimensat(AT_FDCWD, &step.path, &TimeSpec::UTIME_OMIT, &time, UtimensatFlags::NoFollowSymlink)?;
             }
-            changed |= step.attributes.apply(self.module, &step.path)?.any();
+            let mut attributes = step.attributes.clone();
+            // To tar, a folder or link with another owner is no reason to unpack.
+            if !writes && step.shape != Shape::File {
+                (attributes.uid, attributes.gid) = (self.attributes.uid, self.attributes.gid);
+            }
+            changed |= attributes.apply(self.module, &step.path)?.any();
         }
         Ok(changed | self.adjust_unlisted_folders(steps)?)
     }

@@ -96,7 +96,7 @@ fn run(module: &Module, args: Unarchive) -> Outcome {
     let mut options = Options::parse(format == Format::Zip, &args.include, &args.exclude, &args.extra_opts)?;
     options.keep_newer |= args.keep_newer;
     if module.check_mode() && format != Format::Zip {
-        let message = format!("remote module ({}) does not support check mode when using gtar", module.name());
+        let message = "remote module (ansible.legacy.unarchive) does not support check mode when using gtar";
         return module.exit_json().skipped().msg(message);
     }
 
