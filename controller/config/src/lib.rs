@@ -10,6 +10,6 @@ mod tests;
 mod typed;
 
 pub use config::{Config, Provenance, Variables};
-pub use ini::Ini;
+pub use ini::{Dialect, Ini};
 pub use setting::{Info, Kind, Plugin, Setting};
 pub use typed::Typed;

@@ -51,7 +51,12 @@ impl Inventory {
     }
 
     pub fn select_unlimited(&self, pattern: &str) -> Result<Vec<HostId>> {
-        self.evaluate(&terms(pattern))
+        self.select_all_of([pattern])
+    }
+
+    /// Several patterns as one, whatever `--limit` says.
+    pub fn select_all_of<'p>(&self, patterns: impl IntoIterator<Item = &'p str>) -> Result<Vec<HostId>> {
+        self.evaluate(&patterns.into_iter().flat_map(terms).collect::<Vec<_>>())
     }
 
     /// Unions come first, then intersections, then exclusions, wherever each was written.

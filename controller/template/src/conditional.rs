@@ -38,12 +38,10 @@ impl Templar<'_> {
     }
 
     fn condition_value(&self, text: &Text) -> Result<Value> {
-        let trimmed = text.trim();
-        let is_wrapped = |(start, end)| trimmed.starts_with(start) && trimmed.ends_with(end);
-        if !(text.is_template() && [("{{", "}}"), ("{%", "%}"), ("{#", "#}")].into_iter().any(is_wrapped)) {
+        if !is_template_whole(text) {
             return self.evaluate_for(text, true, Purpose::Result);
         }
-        match self.render(&text.piece(trimmed).into())? {
+        match self.render(&text.piece(text.trim()).into())? {
             Value::Str(expression) => self.evaluate_for(&expression.at(text.origin()), true, Purpose::Result),
             result => {
                 let message = "Conditionals should not be surrounded by templating delimiters such as {{ }} or {% %}.";
@@ -61,4 +59,10 @@ impl Templar<'_> {
         let help = "The ALLOW_BROKEN_CONDITIONALS setting turns this error into a warning.";
         Err(Error::template(message).with_help(help).at(origin))
     }
+}
+
+/// Whether a conditional is written inside delimiters, and so is rendered before it is evaluated.
+pub(crate) fn is_template_whole(text: &Text) -> bool {
+    let is_wrapped = |(start, end)| text.trim_start().starts_with(start) && text.trim_end().ends_with(end);
+    text.is_template() && [("{{", "}}"), ("{%", "%}"), ("{#", "#}")].into_iter().any(is_wrapped)
 }

@@ -9,6 +9,8 @@ use ferrible_value::{Error, Loader, Result, Text, notice};
 use parking_lot::RwLock;
 
 use crate::cache::Cache;
+use crate::filters::jmespath::Query;
+use crate::filters::passwords::Recipe;
 use crate::syntax::tree::{Expr, Template};
 use crate::syntax::{self, Setting};
 use crate::{PluginKind, Plugins, Syntax};
@@ -25,6 +27,8 @@ pub struct Environment {
     pub(crate) files: Cache<FileKey, Arc<Template>>,
     /// One for each combination of `ignorecase` and `multiline`.
     regexes: [Cache<Arc<str>, Arc<Regex>>; 4],
+    pub(crate) queries: Cache<Arc<str>, Arc<Query>>,
+    pub(crate) password_hashes: Cache<Recipe, Text>,
 }
 
 /// An expression, and whether it changes a container in place.
@@ -64,8 +68,8 @@ impl Environment {
                 }
             }
         }
-        let (plugins, inline, expressions, files, regexes) = Default::default();
-        Environment { config, loader, settings, plugins, inline, expressions, files, regexes }
+        let (plugins, inline, expressions, files, regexes, queries, password_hashes) = Default::default();
+        Environment { config, loader, settings, plugins, inline, expressions, files, regexes, queries, password_hashes }
     }
 
     pub fn config(&self) -> &Arc<Config> {

@@ -21,6 +21,8 @@ pub(crate) struct Container {
     /// The scope of its templates, when that is another host's.
     scope: Option<Arc<dyn Scope>>,
     pub owner: Owner,
+    /// The template made it with `[]` or `{}`. ansible-core copies such a container when it is passed to a call.
+    pub is_literal: bool,
 }
 
 /// The template run that may change a container. Every other run works on a copy.
@@ -32,6 +34,10 @@ impl Owner {
 
     /// Gives a list or map an identity within this run.
     pub fn adopt(self, value: Value) -> Value {
+        self.adopt_as(value, false)
+    }
+
+    pub fn adopt_as(self, value: Value, is_literal: bool) -> Value {
         if self == Owner::NOBODY {
             return value;
         }
@@ -41,7 +47,7 @@ impl Owner {
             (_, Some(other)) if other.owner != self => (other.snapshot(), other.scope.clone()),
             _ => return value,
         };
-        Value::Object(Arc::new(Container { contents: Mutex::new(contents), scope, owner: self }))
+        Value::Object(Arc::new(Container { contents: Mutex::new(contents), scope, owner: self, is_literal }))
     }
 
     fn is_settled(self, entry: &Value) -> bool {
@@ -139,6 +145,7 @@ impl Templar<'_> {
                 contents: Mutex::new(raw.clone()),
                 scope: self.visited.cloned(),
                 owner: Owner::NOBODY,
+                is_literal: false,
             }))),
             _ => Ok(raw.clone()),
         }

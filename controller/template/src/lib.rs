@@ -3,6 +3,7 @@
 //! minijinja parses a template. Its tree is lowered once into one of our own, which is evaluated directly over
 //! [`ferrible_value::Value`], so that trust marks survive, variables stay lazy and nothing is converted on the way.
 
+mod analysis;
 mod builtin;
 mod cache;
 mod conditional;
@@ -15,6 +16,7 @@ mod lazy;
 mod limits;
 mod lookups;
 mod markers;
+pub mod pairs;
 mod plugins;
 mod predicates;
 mod python;
@@ -24,6 +26,7 @@ pub mod search;
 mod syntax;
 mod templar;
 
+pub use analysis::{Analysis, PluginUse};
 pub use environment::Environment;
 pub use file::FileOptions;
 pub use plugins::{PluginKind, Plugins};

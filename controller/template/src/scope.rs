@@ -9,6 +9,11 @@ pub trait Scope: Send + Sync {
     fn get(&self, name: &str) -> Option<Value>;
     fn names(&self) -> Vec<Text>;
 
+    /// The hosts that these patterns match, for the `inventory_hostnames` lookup.
+    fn select_hosts(&self, _patterns: &[Text]) -> Result<Vec<Text>> {
+        Ok(Vec::new())
+    }
+
     /// Called before a lookup, or a filter or test that reads the controller's files. An error stops the rendering.
     fn before_side_effect(&self) -> Result<()> {
         Ok(())
@@ -40,6 +45,10 @@ impl Scope for Overlay<'_> {
         let mut names = self.base.names();
         names.extend(self.top.names().into_iter().filter(|name| self.base.get(name).is_none()));
         names
+    }
+
+    fn select_hosts(&self, patterns: &[Text]) -> Result<Vec<Text>> {
+        self.base.select_hosts(patterns)
     }
 
     fn before_side_effect(&self) -> Result<()> {

@@ -160,7 +160,11 @@ impl<'a> Templar<'a> {
     /// Called before reading the controller's files, or running anything there.
     pub(crate) fn side_effect(&self) -> Result<()> {
         self.note_volatile();
-        self.root.unwrap_or(self).scope.before_side_effect()
+        self.root_scope().before_side_effect()
+    }
+
+    pub(crate) fn root_scope(&self) -> &dyn Scope {
+        self.root.unwrap_or(self).scope
     }
 
     /// Says that what is being rendered must not be remembered.

@@ -110,6 +110,12 @@ impl Scope {
 }
 
 impl ferrible_template::Scope for Scope {
+    fn select_hosts(&self, patterns: &[Text]) -> Result<Vec<Text>> {
+        let inventory = self.store.inventory();
+        let hosts = inventory.select_all_of(patterns.iter().map(Text::as_str))?;
+        Ok(hosts.into_iter().map(|host| inventory.host(host).name.clone()).collect())
+    }
+
     fn get(&self, name: &str) -> Option<Value> {
         match name {
             "groups" => Some(self.store.inventory().groups()),

@@ -125,6 +125,10 @@ impl ferrible_template::Scope for ItemScope<'_> {
         names
     }
 
+    fn select_hosts(&self, patterns: &[Text]) -> Result<Vec<Text>> {
+        self.base.select_hosts(patterns)
+    }
+
     fn before_side_effect(&self) -> Result<()> {
         self.require_earlier()
     }

@@ -1,12 +1,9 @@
 //! Arguments written on one line.
 
-mod pairs;
-mod split;
-
+use ferrible_template::pairs::{Pairs, split};
 use ferrible_value::{Error, Map, Result, Text, Value};
 
 use crate::find::short_name;
-use pairs::Pairs;
 
 /// The key of the text that is not `key=value`.
 pub const RAW_PARAMS: &str = "_raw_params";
@@ -26,7 +23,7 @@ pub fn split_args(text: &Text, free_form: bool) -> Result<Map> {
 
 /// Cuts `action: NAME ARGS` in two.
 pub(crate) fn split_action(text: &Text) -> Result<(Text, Text)> {
-    let words = split::split(text.trim_start()).map_err(|_| unbalanced(text))?;
+    let words = split(text.trim_start()).map_err(|_| unbalanced(text))?;
     let (name, rest) = words.split_first().ok_or_else(|| Error::parse("no module/action detected in task."))?;
     Ok((text.piece(name.trim()), text.piece(rest.join(" "))))
 }

@@ -9,7 +9,7 @@ use super::Run;
 use super::objects::{BlockReference, Closure, Function, Joiner, Loop};
 use super::output::Output;
 use crate::builtin::{Call, expected};
-use crate::lazy::{catch_undefined, downcast};
+use crate::lazy::{Container, catch_undefined, downcast};
 use crate::python::{access, tuple};
 use crate::syntax::tree::{Argument, Callee, Expr, Macro};
 
@@ -17,6 +17,17 @@ use crate::syntax::tree::{Argument, Callee, Expr, Macro};
 struct Arguments {
     positional: SmallVec<[Value; 4]>,
     keywords: Vec<(Text, Value)>,
+}
+
+impl Arguments {
+    /// The first `kept` arguments, which is to say a method's receiver, keep their identity.
+    fn copy_literals(&mut self, kept: usize) {
+        for argument in self.positional.iter_mut().skip(kept).chain(self.keywords.iter_mut().map(|(_, value)| value)) {
+            if let Some(literal) = downcast::<Container>(argument).filter(|container| container.is_literal) {
+                *argument = literal.snapshot();
+            }
+        }
+    }
 }
 
 impl Run<'_> {
@@ -49,12 +60,14 @@ impl Run<'_> {
         let callee = self.evaluate(callee)?;
         let mut given = Arguments::default();
         self.arguments(written, &mut given)?;
+        given.copy_literals(0);
         self.call_value(&callee, given)
     }
 
     pub(super) fn call_method(&mut self, name: &Value, written: &[Argument]) -> Result<Value> {
         let mut given = Arguments::default();
         self.arguments(written, &mut given)?;
+        given.copy_literals(1);
         if let Some(method) = access::method(&given.positional[0], name.as_str().unwrap_or_default()) {
             return catch_undefined((method.run)(Call::new(self.templar, &given.positional, &given.keywords)));
         }

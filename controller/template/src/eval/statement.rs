@@ -10,7 +10,7 @@ use super::output::Output;
 use super::{Outer, Run};
 use crate::lazy::{Purpose, downcast};
 use crate::limits;
-use crate::syntax::tree::{Action, For, Statement, Target};
+use crate::syntax::tree::{Action, Expr, For, Statement, Target};
 
 /// How a body ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +56,8 @@ impl Run<'_> {
             }
             Action::Set(target, expr) => {
                 let value = self.unmuted(|run| run.evaluate(expr))?;
-                self.assign(target, value)?;
+                let is_literal = matches!(expr, Expr::Constant(_) | Expr::List(_) | Expr::Map(_));
+                self.assign(target, self.owner.adopt_as(value, is_literal))?;
             }
             Action::With(bindings, body) => {
                 let values = bindings.iter().map(|(_, expr)| self.evaluate(expr)).collect::<Result<Vec<_>>>()?;

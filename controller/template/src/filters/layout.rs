@@ -5,7 +5,7 @@ use ferrible_value::{Error, Result, Text, Value};
 
 use crate::builtin::{Builtin, Str, builtin, expected};
 use crate::limits;
-use crate::python::compare::sort_by_keys;
+
 use crate::python::{count, repeat, string_methods};
 
 pub(super) const FILTERS: &[Builtin] = &[
@@ -104,45 +104,7 @@ impl Wrapping {
     }
 }
 
-/// `{'b': 1, 'a': 2} | pprint` is `"{'a': 2, 'b': 1}"`, on several lines if it is wider than 80 columns.
+/// `['a'] | pprint` is `"['a']"`. As in ansible-core, it is Python's `repr`, on one line.
 fn pprint(value: Value) -> String {
-    let mut text = String::new();
-    lay_out(&with_sorted_keys(&value), 0, 0, &mut text);
-    text
-}
-
-fn with_sorted_keys(value: &Value) -> Value {
-    match value {
-        Value::Map(map) => {
-            let entries: Vec<_> = map.iter().map(|(key, value)| (key.clone(), with_sorted_keys(value))).collect();
-            Value::Map(sort_by_keys(entries.clone(), false).unwrap_or(entries).into_iter().collect())
-        }
-        Value::List(list) if !list.is_tuple() => list.iter().map(with_sorted_keys).collect(),
-        other => other.clone(),
-    }
-}
-
-/// `reserved` columns are kept free for the punctuation that will follow.
-fn lay_out(value: &Value, column: usize, reserved: usize, text: &mut String) {
-    let flat = format!("{value:?}");
-    let entries: Vec<(String, &Value)> = match value {
-        _ if column + flat.chars().count() + reserved <= 80 => Vec::new(),
-        Value::Map(map) => map.iter().map(|(key, value)| (format!("{key:?}: "), value)).collect(),
-        Value::List(list) => list.iter().map(|item| (String::new(), item)).collect(),
-        _ => Vec::new(),
-    };
-    if entries.is_empty() {
-        return text.push_str(&flat);
-    }
-    for (index, (label, entry)) in entries.iter().enumerate() {
-        *text += &if index == 0 { flat[..1].to_owned() } else { format!(",\n {}", " ".repeat(column)) };
-        text.push_str(label);
-        lay_out(
-            entry,
-            column + 1 + label.chars().count(),
-            if index + 1 == entries.len() { reserved + 1 } else { 1 },
-            text,
-        );
-    }
-    text.push_str(&flat[flat.len() - 1..]);
+    format!("{value:?}")
 }

@@ -1,10 +1,11 @@
 //! `lookup('file', 'id.pub')` reads a file on the controller, decrypting it if need be.
 
-use ferrible_pycompat::text::{from_bytes, is_space};
+use ferrible_pycompat::text::is_space;
 use ferrible_value::{Error, Result, Text, Value};
 
 use crate::Templar;
 use crate::builtin::{Builtin, Rest, builtin};
+use crate::python::codecs;
 
 pub(super) const LOOKUP: Builtin = builtin!(file(templar, terms, lstrip = false, rstrip = true));
 
@@ -18,8 +19,12 @@ fn file(templar: &Templar, Rest(names): Rest<Text>, lstrip: Value, rstrip: Value
 }
 
 pub(super) fn read(templar: &Templar, name: &str) -> Result<String> {
+    read_encoded(templar, name, "utf-8")
+}
+
+pub(super) fn read_encoded(templar: &Templar, name: &str, encoding: &str) -> Result<String> {
     let missing =
         |error: Error| Error::new(format_args!("Unable to access the file '{name}': File not found.")).with_help(error);
     let path = templar.find_for_lookup("files", name).map_err(missing)?;
-    Ok(from_bytes(&templar.env.loader.read(&path)?).into_owned())
+    codecs::decode(&templar.env.loader.read(&path)?, encoding)
 }

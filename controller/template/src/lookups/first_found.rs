@@ -1,4 +1,5 @@
-//! `with_first_found: [Debian.yml, default.yml]` gives the first that exists. A name that is undefined is passed over.
+//! `with_first_found: [Debian.yml, default.yml]` gives the first that exists. It passes over a name that is
+//! undefined, which `lookup('first_found')` does not.
 
 use ferrible_value::{Error, Map, Result, Text, Value, paths};
 
@@ -13,6 +14,9 @@ pub(super) const LOOKUP: Builtin = builtin!(first_found(templar, terms, options)
 
 fn first_found(templar: &Templar, terms: &[Value], options: Keywords) -> Result<Vec<Value>> {
     let options: Map = options.0.into_iter().collect();
+    if !options.contains_key(ACTION) {
+        terms.iter().chain(options.values()).try_for_each(|term| templar.resolve(term).map(drop))?;
+    }
     let action = options.get(ACTION).and_then(Value::as_str).unwrap_or("");
     let subdir = [("template", "templates"), ("var", "vars")].into_iter().find(|(word, _)| action.contains(word));
     let mut search = Search { templar, options: options.clone(), candidates: Vec::new() };

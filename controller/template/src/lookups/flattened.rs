@@ -12,9 +12,9 @@ fn flattened(Rest(terms): Rest) -> Vec<Value> {
     flat
 }
 
-/// A null ends the list that it is in.
+/// The words `None` and `null` end the list that they are in.
 fn gather(terms: &[Value], flat: &mut Vec<Value>) {
-    for term in terms.iter().take_while(|term| !term.is_none() && !matches!(term.as_str(), Some("None" | "null"))) {
+    for term in terms.iter().take_while(|term| !matches!(term.as_str(), Some("None" | "null"))) {
         match term {
             Value::List(inner) => gather(inner, flat),
             other => flat.push(other.clone()),

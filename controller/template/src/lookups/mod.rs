@@ -1,5 +1,7 @@
 //! The built-in lookups, and the ways to call one: `lookup()`, `query()` and `with_*`.
 
+mod config;
+mod csvfile;
 mod dict;
 mod env;
 mod file;
@@ -7,11 +9,16 @@ mod fileglob;
 mod first_found;
 mod flattened;
 mod indexed_items;
+mod ini;
+mod inventory_hostnames;
 mod items;
 mod list;
 mod nested;
+mod options;
+mod password;
 mod pipe;
 mod random_choice;
+mod sequence;
 mod subelements;
 mod template;
 mod together;
@@ -28,6 +35,8 @@ use crate::lazy::Purpose;
 use crate::{PluginKind, Templar, search};
 
 pub(crate) const ALL: &[Builtin] = &[
+    config::LOOKUP,
+    csvfile::LOOKUP,
     dict::LOOKUP,
     env::LOOKUP,
     file::LOOKUP,
@@ -35,12 +44,16 @@ pub(crate) const ALL: &[Builtin] = &[
     first_found::LOOKUP,
     flattened::LOOKUP,
     indexed_items::LOOKUP,
+    ini::LOOKUP,
+    inventory_hostnames::LOOKUP,
     items::LOOKUP,
     list::LOOKUP,
     nested::LOOKUP,
+    password::LOOKUP,
     pipe::LINES,
     pipe::LOOKUP,
     random_choice::LOOKUP,
+    sequence::LOOKUP,
     subelements::LOOKUP,
     template::LOOKUP,
     together::LOOKUP,
@@ -65,7 +78,7 @@ impl Templar<'_> {
                 terms if terms.type_name() == "list" => self.iterate(&terms)?.into_vec(),
                 term => vec![term],
             };
-            let options = action.filter(|_| is_first_found).map(|action| (first_found::ACTION.into(), action.into()));
+            let options = is_first_found.then(|| (first_found::ACTION.into(), action.into()));
             let found = self.run_lookup(name, &terms, options.as_slice())?;
             Ok(self.finish(&found, Purpose::Result)?.as_items().to_vec())
         };
@@ -138,6 +151,6 @@ pub(crate) fn query(
 }
 
 /// The items of lists in place of those lists, one level deep.
-fn splice(values: &[Value]) -> Vec<Value> {
+pub(crate) fn splice(values: &[Value]) -> Vec<Value> {
     values.iter().flat_map(|value| value.as_list().map_or(std::slice::from_ref(value), |list| list)).cloned().collect()
 }

@@ -2,23 +2,24 @@
 
 use ferrible_value::{Error, Result, Value};
 
+use crate::Templar;
 use crate::builtin::{Builtin, Items, Rest, builtin};
 use crate::filters::lists::product;
 
-pub(super) const LOOKUP: Builtin = builtin!(["nested", "community.general.cartesian"] => nested(terms));
+pub(super) const LOOKUP: Builtin = builtin!(["nested", "community.general.cartesian"] => nested(templar, terms));
 
-fn nested(terms: Rest) -> Result<Value> {
-    Ok(product(columns("with_nested", terms)?, 1)?.iter().map(|row| super::splice(row.as_items())).collect())
+fn nested(templar: &Templar, lists: Rest<Items>) -> Result<Value> {
+    spliced(templar, product(at_least_one("with_nested", lists)?, 1)?)
 }
 
-/// Each term as a list, where one that isn't a list is its only item.
-pub(super) fn columns(keyword: &str, Rest(terms): Rest) -> Result<Rest<Items>> {
-    if terms.is_empty() {
+pub(super) fn at_least_one(keyword: &str, lists: Rest<Items>) -> Result<Rest<Items>> {
+    if lists.0.is_empty() {
         return Err(Error::new(format_args!("{keyword} requires at least one element in the nested list")));
     }
-    let column = |term: &Value| match term {
-        Value::Map(map) => map.keys().collect(),
-        other => super::splice(std::slice::from_ref(other)).into(),
-    };
-    Ok(Rest(terms.iter().map(column).map(Items).collect()))
+    Ok(lists)
+}
+
+/// A list within a row becomes part of the row.
+pub(super) fn spliced(templar: &Templar, rows: Vec<Value>) -> Result<Value> {
+    rows.iter().map(|row| Ok(super::splice(templar.resolve(row)?.as_items()))).collect()
 }

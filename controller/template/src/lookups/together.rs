@@ -2,12 +2,13 @@
 
 use ferrible_value::{Result, Value};
 
-use crate::builtin::{Builtin, Rest, builtin};
+use super::nested::{at_least_one, spliced};
+use crate::Templar;
+use crate::builtin::{Builtin, Items, Rest, builtin};
 use crate::filters::lists::zip_longest;
 
-pub(super) const LOOKUP: Builtin = builtin!(together(terms));
+pub(super) const LOOKUP: Builtin = builtin!(together(templar, terms));
 
-fn together(terms: Rest) -> Result<Value> {
-    let rows = zip_longest(super::nested::columns("with_together", terms)?, Value::None);
-    Ok(rows.iter().map(|row| super::splice(row.as_items())).collect())
+fn together(templar: &Templar, lists: Rest<Items>) -> Result<Value> {
+    spliced(templar, zip_longest(at_least_one("with_together", lists)?, Value::None))
 }

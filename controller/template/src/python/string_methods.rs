@@ -270,19 +270,14 @@ fn expandtabs(text: Str, tabsize: i64) -> Result<String> {
     Ok(expanded)
 }
 
-fn encode(text: Str, encoding: Str, errors: Option<Str>) -> Result<Value> {
-    let replacement = match errors.as_deref() {
-        Some("ignore") => Some(&b""[..]),
-        Some("replace") => Some(&b"?"[..]),
-        _ => None,
+fn encode(text: Text, encoding: Str, errors: Option<Str>) -> Result<Value> {
+    let is_ascii = encoding.eq_ignore_ascii_case("ascii");
+    let text = match errors.as_deref().filter(|_| is_ascii) {
+        Some("ignore") => text.replace(|character: char| !character.is_ascii(), "").into(),
+        Some("replace") => text.replace(|character: char| !character.is_ascii(), "?").into(),
+        _ => text,
     };
-    let bytes = codecs::encode(&text, &encoding).or_else(|error| {
-        let replacement = replacement.ok_or(error)?;
-        codecs::encode("", &encoding)?;
-        let each = text.chars().map(|character| codecs::encode(&character.to_string(), &encoding));
-        Ok::<_, Error>(each.flat_map(|bytes| bytes.unwrap_or_else(|_| replacement.to_vec())).collect())
-    })?;
-    Ok(Value::Bytes(bytes.into()))
+    Ok(Value::Bytes(codecs::encode(&text, if is_ascii && text.is_ascii() { "utf-8" } else { &encoding })?.into()))
 }
 
 fn bytes_of(value: &Value) -> Result<&[u8]> {

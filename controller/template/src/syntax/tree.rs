@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ferrible_value::{Error, Source, Text, Value};
+use ferrible_value::{Error, Origin, Source, Text, Value};
 
 use crate::builtin::Builtin;
 use crate::python::compare::Comparison;
@@ -28,9 +28,13 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    pub fn origin(self) -> Option<Origin> {
+        self.source.map(|source| source.at(self.line as usize, 0))
+    }
+
     pub fn locate(self, error: Error) -> Error {
-        match self.source {
-            Some(source) => error.at(source.at(self.line as usize, 0)),
+        match self.origin() {
+            Some(origin) => error.at(origin),
             None if self.line > 1 && error.origin().is_none() && error.help().is_none() => {
                 error.with_help(format_args!("The error is on line {} of the template.", self.line))
             }

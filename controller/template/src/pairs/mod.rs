@@ -1,8 +1,11 @@
-//! The `key=value` form of a task's arguments.
+//! The `key=value` form of a task's arguments, and of some lookups' terms.
+
+mod split;
 
 use std::borrow::Cow;
 
-use super::split::{Unbalanced, join, split};
+use self::split::join;
+pub use self::split::{Unbalanced, split};
 
 /// The only keys that are options on a command's line; any other `a=b` belongs to the command.
 const COMMAND_OPTIONS: [&str; 8] =
