@@ -131,7 +131,8 @@ impl<'a> Context<'a> {
 
     /// A call of a built-in module, under the task's check mode, environment and timeout.
     pub fn call(&self, module: &str, mut args: Map) -> Result<Call> {
-        if self.services.config.get(&ferrible_config::settings::INJECT_INVOCATION) {
+        let (config, setting) = (self.config(), &ferrible_config::settings::INJECT_INVOCATION);
+        if config.from_variables(setting, &|name| self.templar.variable(name))?.unwrap_or_else(|| config.get(setting)) {
             args.insert("_ansible_inject_invocation", true);
         }
         self.call_program(Program::Builtin(module.to_owned()), args)
