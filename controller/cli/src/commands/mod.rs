@@ -29,6 +29,8 @@ commands! {
     Playbook => playbook,
     /// Run one task on some hosts
     Adhoc => adhoc,
+    /// Find the mistakes in playbooks, and what they need, without contacting a host
+    Check => check,
     /// Show a module's documentation
     Doc => doc,
     /// Start, try, test and build a module in Rust
@@ -37,6 +39,10 @@ commands! {
     Handlers => handlers,
     /// Link the names of Ansible's commands to this program
     Shims => shims,
+    /// Print completions for a shell
+    Completions => completions,
+    /// Write a manual page for each command
+    Man => man,
 }
 
 /// Ansible's name for each command.
