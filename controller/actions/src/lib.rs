@@ -18,3 +18,4 @@ pub use effect::{Effect, Shown};
 pub use registry::{Builtin, Reach, all, find, run};
 pub use services::Services;
 pub use step::{Line, Sent, Step};
+pub use user_module::check_python_module;

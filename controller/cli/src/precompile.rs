@@ -1,11 +1,12 @@
-//! Compiles a playbook's Rust before its first task, so that a mistake there leaves no host half changed.
+//! Compiles a playbook's Rust, and finds its Python, before its first task, so that a mistake there leaves no host half changed.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ferrible_config::Config;
 use ferrible_forge::{Forge, NATIVE_TARGET, RustPlugins, is_rust_source};
 use ferrible_playbook::Project;
-use ferrible_playbook::model::{Playbook, Provider, Step};
+use ferrible_playbook::model::{Keyword, Playbook, Provider, Step};
 use ferrible_template::Environment;
 use ferrible_value::{ErrorKind, Result};
 
@@ -13,17 +14,18 @@ use crate::PAYLOADS;
 
 #[derive(Clone)]
 pub struct Precompiler {
+    config: Arc<Config>,
     forge: Arc<Forge>,
     plugins: Arc<RustPlugins>,
 }
 
 impl Precompiler {
     /// Also gives the templates the project's Rust filters and tests.
-    pub fn install(config: &Config, project: &Project, templates: &Environment) -> Precompiler {
+    pub fn install(config: &Arc<Config>, project: &Project, templates: &Environment) -> Precompiler {
         let forge = Arc::new(Forge::new(config));
         let plugins = Arc::new(RustPlugins::new(forge.clone(), project.finder().clone()));
         templates.add_plugins(plugins.clone());
-        Precompiler { forge, plugins }
+        Precompiler { config: config.clone(), forge, plugins }
     }
 
     pub fn prepare(&self, playbook: &Playbook) -> Result<()> {
@@ -44,6 +46,29 @@ impl Precompiler {
                 }
             }
         }
+        self.require_python(playbook)?;
         self.plugins.prepare()
+    }
+
+    /// A task with a condition may never run, so only the others are sure to need ansible-core.
+    fn require_python(&self, playbook: &Playbook) -> Result<()> {
+        let sections = playbook.plays.iter().flat_map(|play| [&play.pre_tasks, &play.tasks, &play.post_tasks]);
+        let mut checked = HashSet::new();
+        for task in sections.flat_map(|steps| Step::main_tasks(steps)).filter(|task| !task.frame.has(Keyword::When)) {
+            if let Provider::Files { module: Some(path), .. } = &task.action.provider
+                && checked.insert(path)
+            {
+                let needs = || {
+                    format!(
+                        "The task '{}' needs the Python module '{}'.",
+                        task.title(task.name.as_ref()),
+                        task.action.written
+                    )
+                };
+                ferrible_actions::check_python_module(path, &self.config)
+                    .map_err(|error| error.context(needs()).at(task.origin))?;
+            }
+        }
+        Ok(())
     }
 }

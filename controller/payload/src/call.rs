@@ -58,6 +58,8 @@ pub enum Program {
     Builtin(String),
     /// Its result is `rc`, `stdout` and `stderr`. As an async job, its output is parsed as a module's.
     Shipped(Shipped),
+    /// A Python module, which the arguments describe and the attachments hold. Its result is as for `Shipped`.
+    Python,
 }
 
 /// Runs as `interpreter.. FILE arguments.. [ARGS_FILE]`.
@@ -142,12 +144,14 @@ impl fmt::Debug for Artifact {
 pub enum Attachment {
     Bytes(Arc<[u8]>),
     File(PathBuf),
+    /// For what a host most often has already: it never rides with the request, however small.
+    OnDemand(Arc<[u8]>),
 }
 
 impl Attachment {
     pub(crate) fn open(&self) -> io::Result<Box<dyn Read + Send>> {
         Ok(match self {
-            Attachment::Bytes(bytes) => Box::new(io::Cursor::new(Arc::clone(bytes))),
+            Attachment::Bytes(bytes) | Attachment::OnDemand(bytes) => Box::new(io::Cursor::new(Arc::clone(bytes))),
             Attachment::File(path) => Box::new(File::open(path).map_err(|error| self.explain(error))?),
         })
     }
@@ -160,7 +164,7 @@ impl Attachment {
     /// With its content, if that is at most `inline` bytes.
     pub(crate) fn describe(&self, inline: u64) -> io::Result<protocol::Attachment> {
         let size = match self {
-            Attachment::Bytes(bytes) => bytes.len() as u64,
+            Attachment::Bytes(bytes) | Attachment::OnDemand(bytes) => bytes.len() as u64,
             Attachment::File(path) => path.metadata().map_err(|error| self.explain(error))?.len(),
         };
         if size > inline {

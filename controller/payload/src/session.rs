@@ -144,6 +144,11 @@ impl Session {
                 request.extra = module.extra.then(|| self.lease.connection.platform.extra.blob(EXTRA));
                 module.extra.then_some(Supply::Extra)
             }
+            Program::Python => {
+                request.module = protocol::PYTHON.to_owned();
+                request.args = to_json(&call.args)?;
+                None
+            }
             Program::Shipped(shipped) => {
                 request.shipped = Some(describe_shipped(shipped, call)?);
                 Some(Supply::Artifact(Arc::clone(&shipped.file)))
@@ -171,7 +176,8 @@ fn describe_attachments(call: &Call) -> Result<Vec<protocol::Attachment>, Failur
         None => (INLINE_FILE, INLINE_TOTAL),
     };
     let describe = |attachment: &Attachment| {
-        let described = attachment.describe(each.min(room)).map_err(Failure::failed)?;
+        let waits = matches!(attachment, Attachment::OnDemand(_)) && call.async_limit.is_none();
+        let described = attachment.describe(if waits { 0 } else { each.min(room) }).map_err(Failure::failed)?;
         room = room.saturating_sub(if described.inline.is_some() { described.size } else { 0 });
         Ok(described)
     };

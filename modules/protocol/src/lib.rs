@@ -26,6 +26,9 @@ pub const CHUNK: usize = 128 << 10;
 /// How many bytes of attachments may be on their way. It bounds a session's memory, and fills 1 Gbit/s at 60 ms.
 pub const WINDOW: usize = 8 << 20;
 
+/// What a request names as its module, to have a Python module run.
+pub const PYTHON: &str = "<python>";
+
 /// Sixteen hexadecimal digits that nobody can guess.
 pub fn random_name() -> std::io::Result<String> {
     let mut bytes = [0; 8];

@@ -1,6 +1,7 @@
 //! One call, in the child that the session forked for it.
 
 mod detached;
+mod python;
 mod shipped;
 
 use std::ffi::OsStr;
@@ -74,6 +75,9 @@ impl Call<'_> {
 
     /// The result as JSON. `program` is the shipped program or the extra binary, if it is here already.
     fn run(&mut self, program: Option<PathBuf>) -> io::Result<Vec<u8>> {
+        if self.request.module == ferrible_protocol::PYTHON {
+            return self.run_python();
+        }
         if self.request.shipped.is_none()
             && program.is_none()
             && let Some(module) = find(self.modules, &self.request.module)
@@ -97,11 +101,24 @@ impl Call<'_> {
         io::Error::other(format!("There is no built-in module named {}.", self.request.module))
     }
 
+    fn link_and_args(&self) -> io::Result<(&'static Link, Map)> {
+        let session = self.socket.as_ref().map(UnixStream::try_clone).transpose()?.map(|socket| (socket, self.id));
+        let link = Link::install(session, self.request.attachments.clone(), Some(self.temp_dir.clone()));
+        Ok((link, parse_object(&self.request.args).ok_or_else(|| io::Error::other("The arguments nest too deeply."))?))
+    }
+
+    /// An async job has a folder and an interpreter to itself, since it outlives the session.
+    fn run_python(&self) -> io::Result<Vec<u8>> {
+        let (link, request) = self.link_and_args()?;
+        let is_job = self.socket.is_none();
+        let owner = if is_job { std::process::id() } else { std::os::unix::process::parent_id() };
+        let output = python::run(&request, link, self.temp_dir.parent().unwrap_or(&self.temp_dir), owner)?;
+        Ok(serde_json::to_vec(&if is_job { shipped::module_result(output) } else { output })?)
+    }
+
     fn run_builtin(&self, module: &Definition) -> io::Result<(Vec<u8>, &'static Link)> {
         let request = &self.request;
-        let session = self.socket.as_ref().map(UnixStream::try_clone).transpose()?.map(|socket| (socket, self.id));
-        let link = Link::install(session, request.attachments.clone(), Some(self.temp_dir.clone()));
-        let mut args = parse_object(&request.args).ok_or_else(|| io::Error::other("The arguments nest too deeply."))?;
+        let (link, mut args) = self.link_and_args()?;
         let settings: [(_, Value); 4] = [
             ("_ansible_check_mode", request.check_mode.into()),
             ("_ansible_diff", request.diff.into()),

@@ -33,15 +33,18 @@ pub fn run(shipped: Shipped, program: &Path, temp_dir: &Path, as_module: bool) -
             (127, String::new(), cause.unwrap_or_else(|| error.to_string()))
         }
     };
-    let result = match as_module.then(|| printed_object(&stdout)) {
-        None => json!({"rc": rc, "stdout": stdout, "stderr": stderr}),
-        Some(Some(object)) => object,
-        Some(None) => json!({
+    let output = json!({"rc": rc, "stdout": stdout, "stderr": stderr});
+    Ok(serde_json::to_vec(&if as_module { module_result(output) } else { output })?)
+}
+
+/// From `rc`, `stdout` and `stderr`.
+pub fn module_result(output: Value) -> Value {
+    printed_object(output["stdout"].as_str().unwrap_or_default()).unwrap_or_else(|| {
+        json!({
             "failed": true, "msg": "The module printed no JSON object.",
-            "rc": rc, "module_stdout": stdout, "module_stderr": stderr,
-        }),
-    };
-    Ok(serde_json::to_vec(&result)?)
+            "rc": output["rc"], "module_stdout": output["stdout"], "module_stderr": output["stderr"],
+        })
+    })
 }
 
 /// A module may print other lines before and after its result.

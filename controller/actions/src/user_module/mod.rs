@@ -1,6 +1,7 @@
 //! A module from the user's own files: Rust source, a binary, or a script.
 
 mod output;
+mod python;
 mod script;
 
 use std::collections::HashMap;
@@ -11,6 +12,7 @@ use std::time::SystemTime;
 use ferrible_config::{Config, settings};
 use ferrible_forge::{Forge, is_rust_source};
 use ferrible_payload::{Artifact, Program, Shipped};
+use ferrible_python::Libraries;
 use ferrible_value::{Error, Map, Result, map, notice};
 use parking_lot::Mutex;
 
@@ -20,6 +22,7 @@ use script::{Script, Style};
 /// What a run has compiled and read so far.
 pub(crate) struct UserModules {
     forge: Forge,
+    libraries: Libraries,
     /// By the compiled program's path.
     compiled: Mutex<HashMap<PathBuf, Arc<Artifact>>>,
     /// By path and time, since a play may write a module and then call it.
@@ -28,7 +31,12 @@ pub(crate) struct UserModules {
 
 impl UserModules {
     pub(crate) fn new(config: &Config) -> Self {
-        Self { forge: Forge::new(config), compiled: Mutex::default(), scripts: Mutex::default() }
+        Self {
+            forge: Forge::new(config),
+            libraries: Libraries::default(),
+            compiled: Mutex::default(),
+            scripts: Mutex::default(),
+        }
     }
 
     fn compiled(&self, source: &Path, target: &str) -> Result<Arc<Artifact>> {
@@ -62,7 +70,7 @@ pub(crate) fn run(context: &Context, module: &Path) -> Result<Step> {
     } else {
         let script = modules.script(module)?;
         match script.style {
-            Style::Python => return Err(refusal(context, module, "a Python module built on AnsibleModule")),
+            Style::Python => return python::run(context, module, &script.shebang, args),
             Style::PowerShell => return Err(refusal(context, module, "a PowerShell module")),
             _ => script.shipped(context, &args)?,
         }
@@ -70,6 +78,14 @@ pub(crate) fn run(context: &Context, module: &Path) -> Result<Step> {
     let interpreter = script::interpreter_of(&shipped);
     let call = context.call_program(Program::Shipped(shipped), args)?;
     Ok(Step::CallThen(call, Box::new(move |output| Ok(output::result(&output, interpreter.as_deref())))))
+}
+
+/// Fails if the module is written on AnsibleModule, and there is no ansible-core to take that from.
+pub fn check_python_module(module: &Path, config: &Config) -> Result<()> {
+    if !is_rust_source(module) && Script::read(module)?.style == Style::Python {
+        ferrible_python::Installation::find(config)?;
+    }
+    Ok(())
 }
 
 fn refusal(context: &Context, module: &Path, what: &str) -> Error {

@@ -65,7 +65,7 @@ pub(super) struct Script {
     pub style: Style,
     file: Arc<Artifact>,
     /// The words after `#!`.
-    shebang: Vec<String>,
+    pub shebang: Vec<String>,
 }
 
 impl Script {

@@ -18,7 +18,21 @@ macro_rules! subjects {
     };
 }
 
-subjects!(run, variables, inventory, vault, search, hosts, connections, output, galaxy, callbacks, routing, journal);
+subjects!(
+    run,
+    variables,
+    inventory,
+    vault,
+    search,
+    hosts,
+    connections,
+    output,
+    galaxy,
+    callbacks,
+    routing,
+    journal,
+    python
+);
 
 pub fn all() -> impl Iterator<Item = &'static Info> {
     SUBJECTS.iter().flat_map(|(_, settings)| settings.iter().copied())

@@ -1,0 +1,7 @@
+//! The bridge to existing Python modules and plugins. Nothing here starts Python until a run needs it.
+
+mod installation;
+mod modules;
+
+pub use installation::Installation;
+pub use modules::{Bundle, Libraries, ModuleCode, plain_result};
