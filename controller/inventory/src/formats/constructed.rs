@@ -3,7 +3,7 @@
 use ferrible_template::{Environment, Templar};
 use ferrible_value::{Error, Map, Result, Text, Value};
 
-use super::templated::{Variables, extra_vars, flag, mapping};
+use super::templated::{extra_vars, flag, mapping};
 use crate::groups::safe_name;
 use crate::{Context, Entity, GroupId, HostId, Inventory, VarsFolders};
 
@@ -54,7 +54,7 @@ impl Constructor<'_> {
         Ok(())
     }
 
-    fn variables(&self, inventory: &Inventory, host: HostId) -> Result<Variables> {
+    fn variables(&self, inventory: &Inventory, host: HostId) -> Result<Map> {
         let groups = inventory.groups_of(host);
         let groups = || std::iter::once(&GroupId::ALL).chain(groups.iter()).map(|group| inventory.group(*group));
         let mut layers: Vec<_> = groups().map(|group| group.vars.clone()).collect();
@@ -71,10 +71,10 @@ impl Constructor<'_> {
         for layer in layers.iter().chain([&self.extra_vars]) {
             if inventory.merges_hashes { all.merge(layer) } else { all.update(layer) }
         }
-        Ok(Variables(all))
+        Ok(all)
     }
 
-    fn evaluate(&self, variables: &Variables, expression: &Value) -> Result<Value> {
+    fn evaluate(&self, variables: &Map, expression: &Value) -> Result<Value> {
         match expression {
             Value::Str(expression) => Templar::new(&self.environment, variables).evaluate(expression),
             constant => Ok(constant.clone()),
@@ -85,7 +85,7 @@ impl Constructor<'_> {
         if self.strict { result.map(Some).map_err(|error| error.context(what())) } else { Ok(result.ok()) }
     }
 
-    fn keyed(&self, inventory: &mut Inventory, host: HostId, keyed: &Map, variables: &Variables) -> Result<()> {
+    fn keyed(&self, inventory: &mut Inventory, host: HostId, keyed: &Map, variables: &Map) -> Result<()> {
         let name = inventory.host(host).name.clone();
         let option = |key: &str| keyed.get(key).filter(|value| !value.is_none());
         let (default, trailing) = (option("default_value").map(Value::to_text), option("trailing_separator"));

@@ -3,7 +3,7 @@
 use ferrible_template::{Environment, Templar};
 use ferrible_value::{Error, Map, Result, Value};
 
-use super::templated::{Variables, extra_vars, mapping};
+use super::templated::{extra_vars, mapping};
 use crate::{Context, GroupId, Inventory};
 
 const MAX_HOSTS: usize = 1_000_000;
@@ -16,10 +16,10 @@ pub(super) fn read(options: &Map, inventory: &mut Inventory, context: &Context) 
     let count = count.ok_or_else(|| Error::parse(format_args!("The layers make more than {MAX_HOSTS} hosts.")))?;
 
     let environment = Environment::new(context.config.clone(), context.loader.clone());
-    let mut variables = Variables(extra_vars(options, context));
+    let mut variables = extra_vars(options, context);
     for mut combination in 0..count {
         for (layer, values) in layers.iter().rev().map(|(layer, values)| (layer, values.as_items())) {
-            variables.0.insert(layer, &values[combination % values.len()]);
+            variables.insert(layer, &values[combination % values.len()]);
             combination /= values.len();
         }
         let templar = Templar::new(&environment, &variables);

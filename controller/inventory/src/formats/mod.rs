@@ -1,8 +1,11 @@
 //! The built-in inventory plugins, one file each.
 
+mod constructed;
+mod generator;
 mod host_list;
 mod ini;
 mod script;
+mod templated;
 pub(crate) mod toml;
 mod yaml;
 
@@ -49,7 +52,7 @@ pub(crate) fn read(format: &str, path: &Path, inventory: &mut Inventory, context
 /// A YAML file that names the plugin which it configures.
 fn by_plugin_key(path: &Path, expected: Option<&str>, inventory: &mut Inventory, context: &Context) -> Result<()> {
     let options = context.loader.load_fresh(path)?;
-    let Some((_options, plugin)) = options.as_map().and_then(|options| Some((options, options.text("plugin")?))) else {
+    let Some((options, plugin)) = options.as_map().and_then(|options| Some((options, options.text("plugin")?))) else {
         let problem = "is not a valid YAML inventory plugin config file";
         return Err(Error::parse(format_args!("no root 'plugin' key found, '{}' {problem}", path.display())));
     };
@@ -57,6 +60,8 @@ fn by_plugin_key(path: &Path, expected: Option<&str>, inventory: &mut Inventory,
         name if expected.is_some_and(|expected| expected != name) => {
             Err(Error::parse(format_args!("Incorrect plugin name in file: {plugin}")))
         }
+        "constructed" => constructed::read(options, inventory, context),
+        "generator" => generator::read(options, inventory, context),
         _ => inventory.plugins.clone().and_then(|plugins| plugins.read_source(plugin, path, inventory)).unwrap_or_else(
             || {
                 let error = Error::options(format_args!("The inventory plugin '{plugin}' is not supported."))

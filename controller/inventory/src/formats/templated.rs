@@ -1,22 +1,9 @@
 //! What the formats that evaluate Jinja have in common.
 
 use ferrible_config::settings;
-use ferrible_template::Scope;
-use ferrible_value::{Error, Map, Result, Text, Value};
+use ferrible_value::{Error, Map, Result, Value};
 
 use crate::Context;
-
-pub(super) struct Variables(pub Map);
-
-impl Scope for Variables {
-    fn get(&self, name: &str) -> Option<Value> {
-        self.0.get(name).cloned()
-    }
-
-    fn names(&self) -> Vec<Text> {
-        self.0.keys().map(Value::to_text).collect()
-    }
-}
 
 /// The extra variables, if the source or the settings ask for them.
 pub(super) fn extra_vars(options: &Map, context: &Context) -> Map {

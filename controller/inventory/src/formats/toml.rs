@@ -64,8 +64,19 @@ fn convert(value: toml::Value, origin: Origin) -> Value {
     }
 }
 
+fn holds_vault(value: &Value) -> bool {
+    match value {
+        Value::Map(map) => map.values().any(holds_vault),
+        Value::List(list) => list.iter().any(holds_vault),
+        other => matches!(other, Value::Vault(_)),
+    }
+}
+
 /// A mapping as TOML.
 pub fn dump(value: &Value) -> Result<String> {
+    if holds_vault(value) {
+        return Err(Error::new("The inventory has vault values, which TOML can't keep encrypted."));
+    }
     toml::to_string_pretty(value)
         .map_err(|error| Error::new(format_args!("The inventory has a value that TOML can't represent: {error}")))
 }
