@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ferrible_playbook::model::{Play, Task};
 use ferrible_sdk::Spec;
 use ferrible_template::{Syntax, search};
-use ferrible_value::{Error, Text, Value};
+use ferrible_value::{Error, Text, Value, notice};
 
 use super::Checker;
 use crate::PAYLOADS;
@@ -33,11 +33,16 @@ impl Checker<'_> {
             };
             let Some(option) = spec.find(name).or_else(|| behind.as_ref()?.find(name)) else {
                 let known = spec.options.iter().filter(|option| !option.hidden).map(|option| &option.name);
-                self.mistake(
-                    Error::new(format!("'{name}' is not an option of {}.", task.action.written))
-                        .at(name.origin())
-                        .suggest(name, known),
-                );
+                let error = Error::new(format!("'{name}' is not an option of {}.", task.action.written))
+                    .at(name.origin())
+                    .suggest(name, known);
+                if value.as_text().is_some_and(|text| text.is_template() && text.contains("omit")) {
+                    let message =
+                        format!("{error} The task fails unless it is omitted. {}", error.help().unwrap_or_default());
+                    notice::warn_at(message.trim_end(), name.origin());
+                } else {
+                    self.mistake(error);
+                }
                 continue;
             };
             let choices: Vec<_> = option.choices.iter().flatten().filter_map(|choice| choice.as_str()).collect();

@@ -154,7 +154,7 @@ pub(crate) fn is_keyword(name: &str) -> bool {
 }
 
 /// What a part of a playbook passes on to the tasks inside it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Common {
     pub keywords: Vec<(Keyword, Value)>,
     pub vars: Map,

@@ -60,8 +60,12 @@ pub struct Project {
     options: ProjectOptions,
     action_groups: RwLock<HashMap<Text, Arc<[String]>>>,
     role_variables: RwLock<HashMap<role_files::VariablesKey, Vec<Map>>>,
+    readings: RwLock<HashMap<TaskKey, Arc<task::Reading>>>,
     problems: Mutex<Vec<Error>>,
 }
+
+/// Where a task was written, and whether it is read as a handler.
+type TaskKey = (Option<Origin>, bool);
 
 impl Project {
     pub fn new(
@@ -80,6 +84,7 @@ impl Project {
             options,
             action_groups: RwLock::default(),
             role_variables: RwLock::default(),
+            readings: RwLock::default(),
             problems: Mutex::default(),
         }
     }

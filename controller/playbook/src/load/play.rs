@@ -126,14 +126,8 @@ impl Builder<'_> {
         let name = match render("validate_argspec")? {
             Value::None | Value::Omit | Value::Bool(false) => return Ok(None),
             Value::Str(name) if name.is_empty() => return Ok(None),
-            Value::Str(name) => name,
-            Value::Bool(true) if render("name")?.as_text().is_some_and(|name| !name.is_empty()) => {
-                render("name")?.to_text()
-            }
-            Value::Bool(true) => {
-                return Err(Error::parse("A play name is required when validate_argspec is True.")
-                    .with_help("Or set validate_argspec to the name of an argument spec."));
-            }
+            Value::Str(name) => Some(name),
+            Value::Bool(true) => render("name")?.as_text().filter(|name| !name.is_empty()).cloned(),
             other => {
                 return Err(Error::parse(format!(
                     "validate_argspec must be a boolean or string, not {}",
@@ -142,14 +136,20 @@ impl Builder<'_> {
             }
         };
         let candidates = self.spec_files(play);
-        let Some(path) = candidates.iter().find(|path| path.is_file()) else {
-            let listed: Vec<_> = candidates.iter().map(|path| format!("\n  - {}", path.display())).collect();
-            return Err(Error::parse(format!("A playbook meta file is required. Considered:{}", listed.concat())));
+        let path = candidates.iter().find(|path| path.is_file());
+        let (Some(name), Some(path)) = (&name, path) else {
+            let listed: String = candidates.iter().map(|path| format!("\n  - {}", path.display())).collect();
+            let unnamed = "A play name is required when validate_argspec is True. Alternatively, set validate_argspec \
+                           to the name of an argument spec. ";
+            let no_file = path.is_none().then(|| format!("A playbook meta file is required. Considered:{listed}"));
+            return Err(Error::parse(
+                format!("{}{}", if name.is_none() { unnamed } else { "" }, no_file.unwrap_or_default()).trim_end(),
+            ));
         };
         let specs = self.project.loader.load(path)?;
         let options = specs
             .get("argument_specs")
-            .and_then(|specs| specs.get(&name)?.get("options"))
+            .and_then(|specs| specs.get(name)?.get("options"))
             .filter(|options| options.as_map().is_some());
         let Some(options) = options else {
             let minimal = format!("argument_specs:\n  {name}:\n    options: {{}}");

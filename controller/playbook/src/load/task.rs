@@ -6,7 +6,7 @@ use ferrible_template::PluginKind;
 use ferrible_value::{Error, ErrorKind, Map, Result, Text, Value};
 
 use super::action::Call;
-use super::keywords::{Part, include_takes, texts};
+use super::keywords::{Common, Part, include_takes, texts};
 use super::place::Place;
 use super::{Project, include, next_id};
 use crate::args::RAW_PARAMS;
@@ -14,14 +14,72 @@ use crate::find::Kind;
 use crate::model::{Loop, LoopControl, Register, Task};
 use crate::names::validate_variable_name;
 
+/// What a task says by itself, wherever it is used. A role's files are read for each use of the role, and an include's
+/// for each item of its loop, so this is worked out once.
+pub(super) struct Reading {
+    written: Map,
+    call: Call,
+    repeat: Option<Loop>,
+    common: Common,
+    /// Without the action and the loop.
+    keywords: Map,
+}
+
 impl Project {
     pub(super) fn read_task(&self, written: &Map, place: &Arc<Place>) -> Result<Task> {
+        let key = (written.origin(), place.in_handlers);
+        let known = self.readings.read().get(&key).filter(|reading| reading.written.is(written)).cloned();
+        let reading = match known {
+            Some(reading) => reading,
+            None => {
+                let reading = Arc::new(self.reading(written, place.in_handlers)?);
+                self.readings.write().insert(key, reading.clone());
+                reading
+            }
+        };
+        let Reading { call, repeat, common, keywords, .. } = &*reading;
+        let mut inside = place.inside(common.clone());
+        match call.statement() {
+            Some("meta") => check_meta(call, place)?,
+            Some("include_tasks" | "include_role") => inside.add_params(common.vars.clone()),
+            _ => {}
+        }
+
+        let given = |key: &str| keywords.get(key).filter(|value| !value.is_none());
+        let conditions = |key: &str| given(key).map(|value| value.as_items().to_vec()).unwrap_or_default();
+        Ok(Task {
+            id: next_id(),
+            name: given("name").map(Value::to_text).filter(|name| !name.is_empty()),
+            origin: written.origin(),
+            action: self.action_of(call, &inside.collections)?,
+            args: call.args.clone(),
+            args_template: call.args_template.clone(),
+            frame: inside.frame,
+            role: place.role.clone(),
+            search_path: place.search_path(written.origin()),
+            include_depth: place.include_depth,
+            repeat: repeat.clone(),
+            loop_control: keywords.get("loop_control").map(read_loop_control).transpose()?.unwrap_or_default(),
+            register: given("register").map(read_register).transpose()?,
+            changed_when: conditions("changed_when"),
+            failed_when: conditions("failed_when"),
+            until: conditions("until"),
+            retries: given("retries").cloned(),
+            delay: given("delay").cloned(),
+            r#async: given("async").or(given("async_val")).cloned(),
+            poll: given("poll").cloned(),
+            written: written.clone(),
+            place: place.clone(),
+        })
+    }
+
+    fn reading(&self, written: &Map, in_handlers: bool) -> Result<Reading> {
         let mut keywords = written.clone();
         let mut call = Call::take(&mut keywords)?;
         let repeat = self.take_loop(&mut keywords)?;
         let statement = call.statement();
-        let part = if place.in_handlers { Part::Handler } else { Part::Task };
-        let class = match (statement, place.in_handlers) {
+        let part = if in_handlers { Part::Handler } else { Part::Task };
+        let class = match (statement, in_handlers) {
             (Some("include_role" | "import_role"), true) => {
                 return Err(Error::parse(format!("Using '{}' as a handler is not supported.", call.name)));
             }
@@ -35,41 +93,10 @@ impl Project {
         self.drop_invalid(&mut keywords, class, |key| part.takes(key) && (!is_include || include_takes(key)))?;
 
         let common = self.read_common(part, &keywords)?;
-        let params = if is_include { common.vars.clone() } else { Map::new() };
-        let mut inside = place.inside(common);
-        inside.add_params(params);
-        match statement {
-            Some("meta") => check_meta(&call, place)?,
-            Some(statement) => include::check_args(statement, &mut call, repeat.is_some())?,
-            None => {}
+        if let Some(statement) = statement.filter(|statement| *statement != "meta") {
+            include::check_args(statement, &mut call, repeat.is_some())?;
         }
-
-        let given = |key: &str| keywords.get(key).filter(|value| !value.is_none());
-        let conditions = |key: &str| given(key).map(|value| value.as_items().to_vec()).unwrap_or_default();
-        Ok(Task {
-            id: next_id(),
-            name: given("name").map(Value::to_text).filter(|name| !name.is_empty()),
-            origin: written.origin(),
-            action: self.action_of(&call, &inside.collections)?,
-            args: call.args,
-            args_template: call.args_template,
-            frame: inside.frame,
-            role: place.role.clone(),
-            search_path: place.search_path(written.origin()),
-            include_depth: place.include_depth,
-            repeat,
-            loop_control: keywords.get("loop_control").map(read_loop_control).transpose()?.unwrap_or_default(),
-            register: given("register").map(read_register).transpose()?,
-            changed_when: conditions("changed_when"),
-            failed_when: conditions("failed_when"),
-            until: conditions("until"),
-            retries: given("retries").cloned(),
-            delay: given("delay").cloned(),
-            r#async: given("async").or(given("async_val")).cloned(),
-            poll: given("poll").cloned(),
-            written: written.clone(),
-            place: place.clone(),
-        })
+        Ok(Reading { written: written.clone(), call, repeat, common, keywords })
     }
 
     /// Takes out `loop` or `with_*`. One whose lookup is unknown stays, to be refused as any unknown key is.

@@ -1,0 +1,2 @@
+- name: Reload
+  debug:

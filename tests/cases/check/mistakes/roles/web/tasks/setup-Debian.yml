@@ -1,0 +1,1 @@
+- template: {src: fien.j2, dest: /etc/b}
