@@ -31,4 +31,6 @@ pub enum Shown {
     WhenVerbose,
     Always,
     Never,
+    /// It holds secrets, so reporters get it as under `no_log`.
+    Censored,
 }

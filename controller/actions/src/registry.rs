@@ -92,9 +92,6 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 pub fn run(context: &Context) -> Result<Step> {
     let written = &context.action.written;
     let is_async = context.modes.async_limit.is_some();
-    if is_async && context.modes.check_mode {
-        return Ok(Step::failed("Check mode and async cannot be used on the same task."));
-    }
     match &context.action.provider {
         Provider::Builtin(name) => match find(name) {
             Some(action) if is_async && !action.supports_async => {

@@ -118,4 +118,8 @@ pub trait Console: Send + Sync {
 
     /// Shows the prompt as it is and reads a line. `None` when the time limit passed, or the input has ended.
     fn ask(&self, prompt: &str, echo: bool, limit: Option<Duration>) -> Result<Option<String>, Error>;
+
+    /// Shows the prompt and waits for one of `keys`, of which `\x03` is Ctrl-C. `None` once `go_on` says no, or the
+    /// input has ended.
+    fn wait_for_key(&self, prompt: &str, keys: &[u8], go_on: &dyn Fn() -> bool) -> Option<u8>;
 }

@@ -7,6 +7,9 @@ use ferrible_sdk::pycompat::text;
 use crate::read;
 use crate::setup::Gathering;
 
+/// Ends an INI value that refers to itself.
+const MOST_REFERENCES: u32 = 100;
+
 pub fn facts(gathering: &Gathering) -> Value {
     let mut local = Map::new();
     for file in read::folder(gathering.fact_path) {
@@ -55,14 +58,41 @@ fn parse_ini(content: &str) -> Option<Value> {
             option_indent = None;
         } else {
             let (name, value) = line.split_once(['=', ':'])?;
-            sections.last_mut()?.1.push((name.trim().to_lowercase(), value.trim().replace("%%", "%")));
+            sections.last_mut()?.1.push((name.trim().to_lowercase(), value.trim().to_owned()));
             option_indent = Some(indent);
         }
     }
     let (defaults, sections): (Vec<_>, Vec<_>) = sections.into_iter().partition(|(name, _)| *name == "DEFAULT");
-    let with_defaults =
-        |options: Vec<_>| defaults.iter().flat_map(|(_, options)| options.clone()).chain(options).collect::<Value>();
-    Some(sections.into_iter().map(|(name, options)| (name, with_defaults(options))).collect())
+    let finish = |(name, own): (&str, Vec<_>)| {
+        let options: Vec<_> = defaults.iter().flat_map(|(_, options)| options.clone()).chain(own).collect();
+        let values = options
+            .iter()
+            .map(|(key, value)| Some((key.as_str(), interpolate(value, &options, &mut { MOST_REFERENCES })?)));
+        Some((name.to_owned(), values.collect::<Option<Value>>()?))
+    };
+    sections.into_iter().map(finish).collect()
+}
+
+/// Replaces `%(name)s` with that option's value and `%%` with `%`. Any other `%` is an error.
+fn interpolate(value: &str, options: &[(String, String)], references_left: &mut u32) -> Option<String> {
+    let (mut plain, mut rest) = (String::new(), value);
+    while let Some((before, after)) = rest.split_once('%') {
+        plain += before;
+        rest = if let Some(after) = after.strip_prefix('%') {
+            plain.push('%');
+            after
+        } else {
+            let (name, after) = after.strip_prefix('(')?.split_once(")s")?;
+            *references_left = references_left.checked_sub(1)?;
+            plain += &interpolate(
+                &options.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name))?.1,
+                options,
+                references_left,
+            )?;
+            after
+        };
+    }
+    Some(plain + rest)
 }
 
 fn json_from(command: Command) -> Option<Value> {
@@ -88,6 +118,9 @@ mod tests {
     fn ini_has_defaults_and_continuations() {
         let parsed = parse_ini("[DEFAULT]\nzone: a\n; note\n[web]\nPort = 80\nnames = x\n  y\n");
         assert_eq!(parsed, Some(json!({"web": {"zone": "a", "port": "80", "names": "x\ny"}})));
-        assert_eq!(parse_ini("port = 80"), None);
+        assert_eq!(parse_ini("[a]\nx = 5%%\ny = %(x)s off"), Some(json!({"a": {"x": "5%", "y": "5% off"}})));
+        for bad in ["port = 80", "[a]\nx = 5% off", "[a]\nx = %(x)s"] {
+            assert_eq!(parse_ini(bad), None);
+        }
     }
 }

@@ -35,7 +35,7 @@ fn run(context: &Context) -> Result<Step> {
         Some(other) => {
             let kind = other.type_name();
             return Ok(Step::failed(format!(
-                "argument 'var' is of type {kind}, and must be an expression. Leave out the {{{{ }}}}."
+                "argument 'var' is of type {kind}, which is not a string and conversion is not allowed. Leave out the {{{{ }}}}."
             )));
         }
         None => map! { "msg" => context.args.get("msg").cloned().unwrap_or_else(|| (&args.msg).into()) },

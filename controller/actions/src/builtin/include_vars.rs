@@ -138,7 +138,7 @@ fn load(context: &Context, args: &IncludeVars, files: &[PathBuf]) -> Result<Map>
         }
         // A file that was encrypted must not be printed by -v.
         if !context.services.loader.read_source(file).is_ok_and(|(_, source)| source.text().is_some()) {
-            context.show(crate::Shown::Never);
+            context.show(crate::Shown::Censored);
         }
     }
     if let Some(name) = &args.name {

@@ -32,6 +32,12 @@ pub(super) fn action() -> Builtin {
 }
 
 fn run(context: &Context) -> Result<Step> {
+    let spec = WaitForConnection::spec();
+    let unknown: Vec<_> =
+        context.args.keys().map(ToString::to_string).filter(|name| spec.find(name).is_none()).collect();
+    if !unknown.is_empty() {
+        return Ok(Step::failed(format!("Invalid options for {}: {}", context.action.written, unknown.join(","))));
+    }
     let args: WaitForConnection = context.parse()?;
     if context.modes.check_mode {
         return Ok(Step::Done(map! { "skipped" => true }));
@@ -48,13 +54,16 @@ fn run(context: &Context) -> Result<Step> {
         match sessions.open(host, &target).and_then(|session| session.run(Call::builtin("ping", Map::new()))) {
             Ok(_) => break None,
             Err(Failure::Interrupted) => return Err(Failure::Interrupted.into()),
-            Err(failure) if trying.elapsed().as_secs().saturating_add(args.sleep) >= args.timeout => break Some(failure),
+            Err(failure) if trying.elapsed().as_secs().saturating_add(args.sleep) >= args.timeout => {
+                break Some(failure);
+            }
             Err(_) => context.sleep(Duration::from_secs(args.sleep))?,
         }
     };
     let mut result = map! { "elapsed" => started.elapsed().as_secs().cast_signed() };
     if let Some(failure) = failure {
-        result.update(&map! { "failed" => true, "msg" => format!("timed out waiting for ping module test: {failure}") });
+        result
+            .update(&map! { "failed" => true, "msg" => format!("timed out waiting for ping module test: {failure}") });
     }
     Ok(Step::Done(result))
 }

@@ -118,7 +118,7 @@ impl Execution<'_> {
             delegate: item.delegate.clone(),
             status: item.status(),
             ignored: item.ignored,
-            data: if item.no_log { censored(&item.data) } else { item.data.clone() },
+            data: if item.no_log || item.shown == Shown::Censored { censored(&item.data) } else { item.data.clone() },
             item: item
                 .label
                 .as_ref()

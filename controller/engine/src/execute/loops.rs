@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use ferrible_actions::Shown;
 use ferrible_events::{Event, Status};
 use ferrible_playbook::model::{Keyword, Loop, Provider};
 use ferrible_value::{Error, ErrorKind, List, Map, Result, Text, Value, map, notice};
@@ -239,7 +240,7 @@ impl Looping<'_> {
             }
         }
         whole.no_log |= item.no_log;
-        whole.shown = if item.shown == ferrible_actions::Shown::Never { item.shown } else { whole.shown };
+        whole.shown = if matches!(item.shown, Shown::Never | Shown::Censored) { item.shown } else { whole.shown };
         whole.effects.append(&mut item.effects);
         whole.inclusions.append(&mut item.inclusions);
         whole.notify.append(&mut item.notify);

@@ -30,6 +30,13 @@ impl Console for Screen {
             _ => Error::new(format!("Cannot read an answer: {error}")),
         })
     }
+
+    fn wait_for_key(&self, prompt: &str, keys: &[u8], go_on: &dyn Fn() -> bool) -> Option<u8> {
+        self.set_prompting(true);
+        let key = wait_for_key(&printable(prompt), keys, go_on);
+        self.set_prompting(false);
+        key
+    }
 }
 
 impl Screen {
@@ -67,6 +74,25 @@ fn ask(prompt: &str, echo: bool, limit: Option<Duration>) -> io::Result<Option<S
         output.write_all(b"\n")?;
     }
     answer
+}
+
+fn wait_for_key(prompt: &str, keys: &[u8], go_on: &dyn Fn() -> bool) -> Option<u8> {
+    const GLANCE_MILLIS: u8 = 50;
+    let stdin = io::stdin();
+    let mode = Mode::enter(stdin.as_fd(), false)?;
+    mode.read_single_keys()?;
+    io::stdout().write_all(prompt.as_bytes()).and_then(|()| io::stdout().flush()).ok()?;
+    while go_on() {
+        if poll(&mut [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)], GLANCE_MILLIS) == Ok(1) {
+            let mut byte = [0];
+            read(&stdin, &mut byte).ok().filter(|count| *count == 1)?;
+            let key = if byte[0] == mode.interrupt_key() { b'\x03' } else { byte[0] };
+            if keys.contains(&key) {
+                return Some(key);
+            }
+        }
+    }
+    None
 }
 
 /// Reads a byte at a time, so that what follows the line is left for the next reader.
@@ -109,6 +135,14 @@ impl<'a> Mode<'a> {
         during.control_chars[SpecialCharacterIndices::VEOL as usize] = mode.interrupt_key();
         tcsetattr(terminal, SetArg::TCSANOW, &during).ok()?;
         Some(mode)
+    }
+
+    fn read_single_keys(&self) -> Option<()> {
+        let mut during = tcgetattr(self.terminal).ok()?;
+        during.local_flags.remove(LocalFlags::ICANON);
+        during.control_chars[SpecialCharacterIndices::VMIN as usize] = 1;
+        during.control_chars[SpecialCharacterIndices::VTIME as usize] = 0;
+        tcsetattr(self.terminal, SetArg::TCSANOW, &during).ok()
     }
 
     fn interrupt_key(&self) -> u8 {
