@@ -9,7 +9,7 @@ use nix::fcntl::AT_FDCWD;
 use nix::sys::stat::{self, FchmodatFlags};
 
 use super::flags::{FlagChange, Flags};
-use super::{Mode, octal, selinux};
+use super::{Mode, octal, real_path, selinux};
 use crate::accounts::{Group, User};
 use crate::pycompat::text;
 use crate::{Args, Error, Fields, Map, Module, Result, Value};
@@ -128,6 +128,11 @@ impl Attributes {
         };
         if let Some(message) = &self.failed_lookup {
             return Err(Error::new(message.as_str()));
+        }
+        if self.mode.is_some() || self.uid.or(self.gid).is_some() || self.label.is_some() || self.flags.is_some() {
+            // A trailing slash makes the system follow a link at the end, too.
+            let whole = metadata.is_dir().then_some(path);
+            real_path(whole.or(path.parent()).unwrap_or(path))?;
         }
 
         if let Some((wanted, current)) = self.label.as_ref().and_then(|wanted| Some((wanted, selinux::label(path)?))) {

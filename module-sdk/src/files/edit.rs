@@ -82,6 +82,9 @@ impl Edit {
         if module.check_mode() {
             return Ok(saved);
         }
+        if fs::metadata(&self.real).is_ok_and(|found| !found.is_file()) {
+            crate::bail!("{} is not a regular file", self.path.display());
+        }
         if let Some(folder) = self.real.parent().filter(|_| !self.exists()) {
             fs::create_dir_all(folder).with_context(|| format!("Error creating {}", folder.display()))?;
         }

@@ -49,7 +49,7 @@ impl Entry {
     }
 }
 
-/// Lists the folder `base/top` by name, each folder before its content, with names relative to `base`.
+/// Lists the folder `base/top` with names relative to `base`: in each folder its files, then its folders.
 /// An empty `top` lists the content of `base` alone.
 ///
 /// With `follow`, a link stands for its target, unless that is missing or is a folder that the link is inside of.
@@ -78,12 +78,14 @@ impl Walk<'_> {
         let mut names: Vec<_> = listing.map_err(|error| naming(&path, error))?;
         names.sort();
         self.lineage.push((metadata.dev(), metadata.ino()));
+        let mut folders = Vec::new();
         for name in names.into_iter().map(|name| folder.join(name)) {
             let (entry, metadata) = self.entry(&name).map_err(|error| naming(&self.base.join(&name), error))?;
+            if metadata.is_dir() { folders.push((entry, name, metadata)) } else { self.entries.push(entry) }
+        }
+        for (entry, name, metadata) in folders {
             self.entries.push(entry);
-            if metadata.is_dir() {
-                self.folder(&name, &metadata)?;
-            }
+            self.folder(&name, &metadata)?;
         }
         self.lineage.pop();
         Ok(())

@@ -5,12 +5,11 @@ use ferrible_sdk::pycompat::regex::{Flags, Regex};
 use ferrible_sdk::pycompat::{fnmatch, path};
 
 /// Flags that ask for what happens anyway.
-const IMPLIED: [&str; 19] = [
+const IMPLIED: [&str; 18] = [
     "--overwrite",
     "--wildcards",
     "--show-stored-names",
     "--show-transformed-names",
-    "--no-same-attributes",
     "--no-xattrs",
     "--no-acls",
     "--no-selinux",
