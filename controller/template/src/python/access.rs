@@ -98,7 +98,11 @@ pub(crate) fn position(index: &Value, length: usize) -> Option<usize> {
 }
 
 pub(crate) fn missing(holder: &Value, key: &Value) -> Value {
-    Value::Undefined(Error::undefined(format_args!("object of type '{}' has no attribute {key:?}", type_name(holder))))
+    let kind = type_name(holder);
+    Value::Undefined(match key {
+        Value::Str(_) => Error::undefined(format_args!("object of type '{kind}' has no attribute {key:?}")),
+        _ => Error::undefined(format_args!("{kind} object has no element {key:?}")),
+    })
 }
 
 /// A value as a dictionary's key.
