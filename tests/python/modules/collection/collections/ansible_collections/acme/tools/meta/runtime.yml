@@ -1,0 +1,3 @@
+plugin_routing:
+  module_utils:
+    former: {redirect: acme.tools.sums}

@@ -1,0 +1,2 @@
+def add(numbers):
+    return sum(numbers)

@@ -1,0 +1,1 @@
+ANSIBLE_ASYNC_DIR=$PWD/jobs play playbook.yml
