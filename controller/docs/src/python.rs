@@ -40,7 +40,7 @@ fn read(path: &Path) -> Result<String> {
     Ok(text::from_bytes(&std::fs::read(path).map_err(Error::new)?).replace("\r\n", "\n"))
 }
 
-fn parse(source: &str) -> Result<Value> {
+pub(crate) fn parse(source: &str) -> Result<Value> {
     serde_json::to_value(yaml::parse(source)?).map_err(Error::new)
 }
 

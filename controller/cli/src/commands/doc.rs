@@ -72,9 +72,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 /// By full name, aliases included. An action's options are those that a task gives, so it goes before its module.
 fn builtin_pages() -> Result<BTreeMap<String, serde_json::Value>> {
     let modules = PAYLOADS.modules.iter().map(|module| serde_json::from_str(module.description).map_err(Error::new));
+    let mut descriptions = modules.collect::<Result<Vec<serde_json::Value>>>()?;
+    descriptions.extend(ferrible_actions::all().iter().filter_map(|action| action.describe()));
+    descriptions.extend(ferrible_docs::structural_actions()?);
     let mut pages = BTreeMap::new();
-    for description in modules.chain(ferrible_actions::all().iter().filter_map(|action| action.describe()).map(Ok)) {
-        let description: serde_json::Value = description?;
+    for description in descriptions {
         let names = description["aliases"].as_array().into_iter().flatten().chain([&description["name"]]);
         for name in names.filter_map(serde_json::Value::as_str) {
             pages.insert(
@@ -127,7 +129,11 @@ impl Catalog {
     /// The modules outside any collection.
     fn own_names(&self) -> Vec<String> {
         let mut names = self.finder.similar_names(Kind::Module, &format!("{LEGACY}.any"));
-        names.retain(|name| matches!(self.locate(name), Ok(Some((found, _))) if found == *name));
+        names.retain(|name| {
+            self.finder
+                .action_quietly(name)
+                .is_some_and(|found| found.module.is_some_and(|module| *module.name == **name))
+        });
         names
     }
 
