@@ -2,6 +2,8 @@
 
 mod installation;
 mod modules;
+mod plugins;
 
 pub use installation::Installation;
 pub use modules::{Bundle, Libraries, ModuleCode, plain_result};
+pub use plugins::PythonPlugins;

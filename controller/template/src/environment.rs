@@ -47,6 +47,8 @@ pub(crate) struct FileKey {
 pub(crate) struct Settings {
     pub allow_broken_conditionals: bool,
     pub allow_embedded_templates: bool,
+    /// What to do when a variable looks like a template and isn't trusted: `warning`, `error`, or nothing.
+    pub on_untrusted: Option<String>,
     pub allows_do: bool,
     pub allows_loop_controls: bool,
 }
@@ -56,6 +58,8 @@ impl Environment {
         let mut settings = Settings {
             allow_broken_conditionals: config.get(&settings::ALLOW_BROKEN_CONDITIONALS),
             allow_embedded_templates: config.get(&settings::ALLOW_EMBEDDED_TEMPLATES),
+            on_untrusted: Some(config.get(&settings::_TEMPLAR_UNTRUSTED_TEMPLATE_BEHAVIOR))
+                .filter(|choice| choice != "ignore"),
             ..Settings::default()
         };
         for extension in config.get(&settings::DEFAULT_JINJA2_EXTENSIONS) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ferrible_value::{Error, Map, Result, Text, Value};
 use parking_lot::Mutex;
 
-use crate::builtin::{self, Builtin, Keywords, Lazy, builtin};
+use crate::builtin::{self, Builtin, Keywords, Lazy, Str, builtin};
 use crate::eval::objects::{Cycler, Function, Joiner, Namespace};
 use crate::python::container_methods::entries_from;
 use crate::python::dates;
@@ -68,7 +68,7 @@ fn now(templar: &Templar, utc: bool, format: Option<Text>) -> Result<Value> {
 }
 
 /// `undef('set this')` is undefined, with that message.
-fn undef(hint: Option<Text>) -> Value {
+fn undef(hint: Option<Str>) -> Value {
     let hint = hint.filter(|hint| !hint.is_empty());
     Value::Undefined(Error::undefined(hint.as_deref().unwrap_or("Mandatory variable has not been overridden")))
 }

@@ -128,10 +128,14 @@ pub(crate) fn catch_undefined(result: Result<Value>) -> Result<Value> {
 pub(crate) enum Purpose {
     /// An operand or argument, which is kept as it is.
     Operand,
+    /// An operand for a plugin that has lazy values of its own: `hostvars` and what is undefined stay as they are.
+    Lenient,
     /// A piece of output: omitted entries go, and tuples become lists.
     Output,
     /// A result, which must also be plain data.
     Result,
+    /// A result in which vault values stay encrypted.
+    Storage,
     /// Something to show, where a marker stands in for each part that fails.
     Display,
 }
@@ -239,11 +243,16 @@ impl Templar<'_> {
             return Ok(value.clone());
         }
         let finished = self.nested(|| self.finish_parts(value, purpose));
-        if purpose == Purpose::Display { finished.or_else(|error| self.mark(error)) } else { finished }
+        match purpose {
+            Purpose::Display => finished.or_else(|error| self.mark(error)),
+            Purpose::Lenient => catch_undefined(finished),
+            _ => finished,
+        }
     }
 
     fn finish_parts(&self, value: &Value, purpose: Purpose) -> Result<Value> {
-        let is_kept = |entry: &Value| purpose == Purpose::Operand || !matches!(entry, Value::Omit);
+        let is_operand = matches!(purpose, Purpose::Operand | Purpose::Lenient);
+        let is_kept = |entry: &Value| is_operand || !matches!(entry, Value::Omit);
         match value {
             Value::Str(text) => {
                 let rendered = self.render_text(text, purpose == Purpose::Display)?;
@@ -254,7 +263,7 @@ impl Templar<'_> {
                 for item in list {
                     items.extend(Some(self.finish(item, purpose)?).filter(is_kept));
                 }
-                let stays_tuple = list.is_tuple() && purpose == Purpose::Operand;
+                let stays_tuple = list.is_tuple() && is_operand;
                 Ok(if stays_tuple { tuple(items) } else { List::from(items).at(list.origin()).into() })
             }
             Value::Map(map) => {
@@ -269,8 +278,12 @@ impl Templar<'_> {
                 }
                 Ok(finished.into())
             }
+            Value::Vault(_) if purpose == Purpose::Storage => Ok(value.clone()),
+            Value::Object(object) if purpose == Purpose::Lenient && object.type_name() == "HostVars" => {
+                Ok(value.clone())
+            }
             Value::Undefined(_) | Value::Vault(_) | Value::Object(_) => match self.open(value)? {
-                Value::Object(object) if matches!(purpose, Purpose::Result | Purpose::Display) => {
+                Value::Object(object) if matches!(purpose, Purpose::Result | Purpose::Storage | Purpose::Display) => {
                     let name = object.type_name();
                     Err(Error::template(format_args!("Type '{name}' is unsupported for variable storage.")))
                 }

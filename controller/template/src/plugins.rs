@@ -33,6 +33,12 @@ pub trait Plugins: Send + Sync {
         false
     }
 
+    /// Whether an argument may be, or hold, an undefined value or `hostvars`. If not, the first makes the result
+    /// undefined without a call, and the second is rendered whole.
+    fn accepts_undefined(&self) -> bool {
+        false
+    }
+
     /// The arguments are fully rendered. A filter's or test's first is its subject; a lookup's are its terms, and it
     /// answers with a list. An error of the kind `Undefined` becomes an undefined value.
     fn call(

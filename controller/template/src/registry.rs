@@ -82,7 +82,8 @@ impl Callee {
             Some(builtin) => (builtin.run)(Call::new(templar, positional, keywords)),
             None => {
                 let provider = templar.env.provider(self.kind, &self.name)?.ok_or_else(|| self.unknown())?;
-                let plain = |value| templar.finish(value, Purpose::Operand);
+                let purpose = if provider.accepts_undefined() { Purpose::Lenient } else { Purpose::Operand };
+                let plain = |value| templar.finish(value, purpose);
                 let arguments = positional.iter().map(plain).collect::<Result<Vec<_>>>()?;
                 let keywords =
                     keywords.iter().map(|(name, value)| Ok((name, plain(value)?))).collect::<Result<Map>>()?;

@@ -9,6 +9,11 @@ pub trait Scope: Send + Sync {
     fn get(&self, name: &str) -> Option<Value>;
     fn names(&self) -> Vec<Text>;
 
+    /// The action of the task that is being rendered, by which `first_found` chooses where to look.
+    fn action(&self) -> Option<Text> {
+        None
+    }
+
     /// The hosts that these patterns match, for the `inventory_hostnames` lookup.
     fn select_hosts(&self, _patterns: &[Text]) -> Result<Vec<Text>> {
         Ok(Vec::new())
@@ -45,6 +50,10 @@ impl Scope for Overlay<'_> {
         let mut names = self.base.names();
         names.extend(self.top.names().into_iter().filter(|name| self.base.get(name).is_none()));
         names
+    }
+
+    fn action(&self) -> Option<Text> {
+        self.base.action()
     }
 
     fn select_hosts(&self, patterns: &[Text]) -> Result<Vec<Text>> {

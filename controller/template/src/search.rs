@@ -19,7 +19,8 @@ impl Templar<'_> {
         folders
     }
 
-    pub(crate) fn playbook_dir(&self) -> PathBuf {
+    /// The `playbook_dir` variable, or else the working folder.
+    pub fn playbook_dir(&self) -> PathBuf {
         let folder = self.scope.get("playbook_dir");
         folder.as_ref().and_then(Value::as_str).map_or_else(|| paths::absolute(Path::new("")), path_of)
     }

@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ferrible_value::{Error, ErrorKind, Result, Text, Value};
+use ferrible_value::{Error, ErrorKind, Result, Text, Value, notice};
 
 use crate::eval::Run;
 use crate::lazy::Purpose;
 use crate::{Environment, Scope, limits};
+
+const UNTRUSTED: &str = "Encountered untrusted template or expression.";
 
 /// Cheap to make. It remembers the variables that it has rendered, so make a new one when the scope changes.
 pub struct Templar<'a> {
@@ -63,6 +65,11 @@ impl<'a> Templar<'a> {
         self.outermost(|| self.finish(value, Purpose::Result))
     }
 
+    /// Like [`Templar::render`], for a value that becomes a variable: vault values in it stay encrypted.
+    pub fn render_to_store(&self, value: &Value) -> Result<Value> {
+        self.outermost(|| self.finish(value, Purpose::Storage))
+    }
+
     /// Evaluates an expression that is written without delimiters.
     pub fn evaluate(&self, expression: &Text) -> Result<Value> {
         self.evaluate_for(expression, false, Purpose::Result)
@@ -81,7 +88,7 @@ impl<'a> Templar<'a> {
     pub(crate) fn evaluate_for(&self, expression: &Text, is_conditional: bool, purpose: Purpose) -> Result<Value> {
         let evaluate = || {
             if !expression.is_trusted() {
-                return Err(Error::template("Encountered untrusted template or expression.").with_help(
+                return Err(Error::template(UNTRUSTED).with_help(
                     "Only text from playbooks, roles and variable files is evaluated, never a module's result or a \
                      computed string.",
                 ));
@@ -114,7 +121,7 @@ impl<'a> Templar<'a> {
         }
         let raw = match self.scope.get(name) {
             Some(raw) if raw.needs_rendering() && !matches!(raw, Value::Object(_)) => raw,
-            plain => return Ok(plain),
+            plain => return plain.map(|plain| self.notice_untrusted(plain)).transpose(),
         };
         let volatile_calls = self.volatile_calls();
         self.rendered.borrow_mut().insert(name.into(), None);
@@ -125,6 +132,19 @@ impl<'a> Templar<'a> {
             _ => drop(rendered.remove(name)),
         }
         prepared.map(Some)
+    }
+
+    fn notice_untrusted(&self, value: Value) -> Result<Value> {
+        let looks_like_template = |text: &&Text| text.contains("{{") || text.contains("{%");
+        if let Some(choice) = &self.env.settings.on_untrusted
+            && let Some(text) = value.as_text().filter(looks_like_template)
+        {
+            if choice == "error" {
+                return Err(Error::template(UNTRUSTED).at(text.origin()));
+            }
+            notice::warn_at(UNTRUSTED, text.origin());
+        }
+        Ok(value)
     }
 
     /// One more level of recursion, if the limit allows.

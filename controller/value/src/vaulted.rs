@@ -24,6 +24,7 @@ impl Vaulted {
     }
 
     pub fn decrypt(&self) -> Result<Text> {
-        self.plaintext.get_or_init(|| self.keys.decrypt_text(&self.ciphertext)).clone()
+        let explain = |error: crate::Error| error.context("Attempt to use undecryptable variable");
+        self.plaintext.get_or_init(|| self.keys.decrypt_text(&self.ciphertext).map_err(explain)).clone()
     }
 }

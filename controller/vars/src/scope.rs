@@ -112,7 +112,8 @@ impl Scope {
 impl ferrible_template::Scope for Scope {
     fn select_hosts(&self, patterns: &[Text]) -> Result<Vec<Text>> {
         let inventory = self.store.inventory();
-        let hosts = inventory.select_all_of(patterns.iter().map(Text::as_str))?;
+        // A pattern that matches nothing is no error here, whatever `host_pattern_mismatch` says.
+        let hosts = inventory.select_all_of(patterns.iter().map(Text::as_str)).unwrap_or_default();
         Ok(hosts.into_iter().map(|host| inventory.host(host).name.clone()).collect())
     }
 

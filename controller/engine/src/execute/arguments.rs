@@ -29,7 +29,10 @@ impl Execution<'_> {
                 args.update(&as_arguments(template, templar)?);
             }
             args.update(&own);
-            render_entries(&args, unrendered, templar)
+            // A secret that is only stored stays encrypted until something uses it.
+            let stores = matches!(&action.provider, Provider::Builtin(name) if name == "set_fact");
+            let render = if stores { Templar::render_to_store } else { Templar::render };
+            render_entries_with(&args, unrendered, templar, render)
         };
         finalize().map_err(|error: Error| {
             error
@@ -79,6 +82,15 @@ fn gathers_facts(action: &Action) -> bool {
 
 /// An argument that renders to `omit` is left out.
 pub(super) fn render_entries(raw: &Map, unrendered: &[&str], templar: &Templar) -> Result<Map> {
+    render_entries_with(raw, unrendered, templar, Templar::render)
+}
+
+fn render_entries_with<'t>(
+    raw: &Map,
+    unrendered: &[&str],
+    templar: &Templar<'t>,
+    render: fn(&Templar<'t>, &Value) -> Result<Value>,
+) -> Result<Map> {
     if !raw.needs_rendering() {
         return Ok(raw.clone());
     }
@@ -87,7 +99,7 @@ pub(super) fn render_entries(raw: &Map, unrendered: &[&str], templar: &Templar) 
         let blame =
             |error: Error| error.context(format!("Error while resolving value for '{key}'.")).at(value.origin());
         let is_unrendered = key.as_str().is_some_and(|key| unrendered.contains(&key));
-        match if is_unrendered { value.clone() } else { templar.render(value).map_err(blame)? } {
+        match if is_unrendered { value.clone() } else { render(templar, value).map_err(blame)? } {
             Value::Omit => {}
             value => drop(args.insert(templar.render(key)?, value)),
         }

@@ -125,6 +125,10 @@ impl ferrible_template::Scope for ItemScope<'_> {
         names
     }
 
+    fn action(&self) -> Option<Text> {
+        Some(self.job.task.action.written.clone())
+    }
+
     fn select_hosts(&self, patterns: &[Text]) -> Result<Vec<Text>> {
         self.base.select_hosts(patterns)
     }

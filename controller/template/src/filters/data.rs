@@ -123,7 +123,9 @@ fn dump_yaml(templar: &Templar, value: &Value, options: Keywords, mut style: yam
         Some("keep_encrypted") => with_vaults(templar, value, &|vault| Ok(vault.clone())),
         Some("redact") => with_vaults(templar, value, &|_| Ok("<redacted>".into())),
         Some("fail") => with_vaults(templar, value, &|_| Err(Error::new("Attempted to dump a vaulted value."))),
-        Some(other) => Err(Error::new(format_args!("The vault parameter '{other}' is not valid."))),
+        Some(other) => Err(Error::new(format_args!(
+            "The vault parameter must be one of decrypt, keep_encrypted, redact and fail, not '{other}'."
+        ))),
     };
     yaml::dump(&value?, &style)
 }

@@ -23,8 +23,10 @@ pub(super) fn read(templar: &Templar, name: &str) -> Result<String> {
 }
 
 pub(super) fn read_encoded(templar: &Templar, name: &str, encoding: &str) -> Result<String> {
-    let missing =
-        |error: Error| Error::new(format_args!("Unable to access the file '{name}': File not found.")).with_help(error);
+    let missing = |error: Error| {
+        Error::new(format_args!("Unable to access the file '{name}': File not found (No such file or directory)."))
+            .with_help(error)
+    };
     let path = templar.find_for_lookup("files", name).map_err(missing)?;
     codecs::decode(&templar.env.loader.read(&path)?, encoding)
 }

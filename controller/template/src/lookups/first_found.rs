@@ -17,7 +17,7 @@ fn first_found(templar: &Templar, terms: &[Value], options: Keywords) -> Result<
     if !options.contains_key(ACTION) {
         terms.iter().chain(options.values()).try_for_each(|term| templar.resolve(term).map(drop))?;
     }
-    let action = options.get(ACTION).and_then(Value::as_str).unwrap_or("");
+    let action = options.text(ACTION).cloned().or_else(|| templar.root_scope().action()).unwrap_or_default();
     let subdir = [("template", "templates"), ("var", "vars")].into_iter().find(|(word, _)| action.contains(word));
     let mut search = Search { templar, options: options.clone(), candidates: Vec::new() };
     match terms {
@@ -55,7 +55,7 @@ impl Search<'_> {
             other => {
                 let kind = other.type_name();
                 return Err(Error::new(format_args!(
-                    "Invalid term supplied. A string, dict or list is required, not {kind}."
+                    "Invalid term supplied. A string, dict or list is required, not '{kind}'."
                 )));
             }
         };

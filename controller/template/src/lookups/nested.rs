@@ -9,12 +9,12 @@ use crate::filters::lists::product;
 pub(super) const LOOKUP: Builtin = builtin!(["nested", "community.general.cartesian"] => nested(templar, terms));
 
 fn nested(templar: &Templar, lists: Rest<Items>) -> Result<Value> {
-    spliced(templar, product(at_least_one("with_nested", lists)?, 1)?)
+    spliced(templar, product(at_least_one(lists, "with_nested requires at least one element in the nested list")?, 1)?)
 }
 
-pub(super) fn at_least_one(keyword: &str, lists: Rest<Items>) -> Result<Rest<Items>> {
+pub(super) fn at_least_one(lists: Rest<Items>, refusal: &str) -> Result<Rest<Items>> {
     if lists.0.is_empty() {
-        return Err(Error::new(format_args!("{keyword} requires at least one element in the nested list")));
+        return Err(Error::new(refusal));
     }
     Ok(lists)
 }

@@ -13,7 +13,9 @@ fn subelements(Rest(terms): Rest) -> Result<Vec<Value>> {
         |detail: &str| Error::new(format_args!("subelements lookup expects a list of two or three items, {detail}"));
     let (data, path, flags) = match terms.as_slice() {
         [data, path] => (data, path, None),
-        [data, path, flags] => (data, path, Some(flags.as_map().ok_or_else(|| misuse("the third a dict of flags"))?)),
+        [data, path, flags] => {
+            (data, path, Some(flags.as_map().ok_or_else(|| misuse("the optional third item must be a dict of flags"))?))
+        }
         _ => return Err(misuse("and got another number")),
     };
     let records: Vec<&Value> = match (data, path) {

@@ -10,5 +10,8 @@ use crate::filters::lists::zip_longest;
 pub(super) const LOOKUP: Builtin = builtin!(together(templar, terms));
 
 fn together(templar: &Templar, lists: Rest<Items>) -> Result<Value> {
-    spliced(templar, zip_longest(at_least_one("with_together", lists)?, Value::None))
+    spliced(
+        templar,
+        zip_longest(at_least_one(lists, "with_together requires at least one element in each list")?, Value::None),
+    )
 }

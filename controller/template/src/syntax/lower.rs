@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ferrible_value::{Error, Result, Source, Text, Value};
+use itertools::Itertools;
 use minijinja::machinery::{Span, ast};
 
 use super::tree::{Action, Argument, Block, Expr, For, Macro, Place, Statement, Target, Template};
@@ -374,6 +375,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn arguments(&mut self, first: Option<Expr>, arguments: &[ast::CallArg]) -> Result<Vec<Argument>> {
+        let keywords = arguments
+            .iter()
+            .filter_map(|argument| if let ast::CallArg::Kwarg(name, _) = argument { Some(name) } else { None });
+        if let Some(name) = keywords.duplicates().next() {
+            return Err(self.refuse(format_args!("keyword argument repeated: {name}")));
+        }
         let rest = arguments.iter().map(|argument| match argument {
             ast::CallArg::Pos(value) => self.expression(value).map(Argument::Positional),
             ast::CallArg::Kwarg(name, value) => Ok(Argument::Keyword((*name).into(), self.expression(value)?)),
