@@ -21,7 +21,7 @@ use crate::{Error, Fields, Module, Result, link, os_error};
 const QUIET_MILLIS: u16 = 1000;
 /// A daemon that keeps the pipes and never falls silent is given up on after this long.
 const LONGEST_LINGER: Duration = Duration::from_secs(5);
-/// A command that ends sooner than this has no progress worth showing.
+/// How often a glimpse of the output is shown. A command that ends sooner has no progress worth showing.
 const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 /// Administrative tools live here, which an ordinary user's `PATH` often leaves out.
 const SBIN_FOLDERS: [&str; 3] = ["/sbin", "/usr/sbin", "/usr/local/sbin"];
@@ -152,7 +152,8 @@ impl Command<'_> {
         self
     }
 
-    /// Shows the operator the latest line of output while a slow command runs. Only for [`Module::run_command`],
+    /// Shows the operator the latest line of output while a slow command runs, or under `--stream` every line.
+    /// Only for [`Module::run_command`],
     /// which knows what is secret.
     pub fn stream(mut self) -> Self {
         self.stream = true;
@@ -212,8 +213,9 @@ impl Command<'_> {
             fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         }
         let mut streams = [Capture::new(child.stdout.take()), Capture::new(child.stderr.take())];
-        let (started, mut exited_at) = (Instant::now(), None);
+        let (mut last_shown, mut exited_at) = (Instant::now(), None);
         let watcher = self.module.filter(|module| self.stream && !module.no_log());
+        let shows_all = watcher.is_some_and(|module| *module.setting("stream") == true);
         while input.is_some() || streams.iter().any(|stream| stream.pipe.is_some()) {
             let pipes = [
                 streams[0].pipe.as_ref().map(|pipe| PollFd::new(pipe.as_fd(), PollFlags::POLLIN)),
@@ -222,10 +224,11 @@ impl Command<'_> {
             ];
             let ready = wait_for_any(pipes)?;
             for (stream, _) in streams.iter_mut().zip(ready).filter(|(_, ready)| *ready) {
-                let line = stream.read_some()?;
-                if let Some((module, line)) = watcher.zip(line).filter(|_| started.elapsed() > PROGRESS_DELAY) {
-                    link::current().progress(&module.masked(&text::from_bytes(line)));
-                }
+                stream.read_some()?;
+            }
+            if let Some(module) = watcher.filter(|_| shows_all || last_shown.elapsed() > PROGRESS_DELAY) {
+                streams.iter_mut().for_each(|stream| stream.show(module, shows_all));
+                last_shown = Instant::now();
             }
             if let Some(pipe) = input.as_mut().filter(|_| ready[2]) {
                 match pipe.write(unsent) {
@@ -270,36 +273,46 @@ fn wait_for_any(pipes: [Option<PollFd<'_>>; 3]) -> io::Result<[bool; 3]> {
 struct Capture {
     pipe: Option<File>,
     bytes: Vec<u8>,
+    /// Where the first line starts that has not been shown, and how far its end has been looked for.
     line_start: usize,
+    seen: usize,
 }
 
 impl Capture {
     fn new(pipe: Option<impl Into<OwnedFd>>) -> Self {
-        Self { pipe: pipe.map(|pipe| File::from(pipe.into())), bytes: Vec::new(), line_start: 0 }
+        Self { pipe: pipe.map(|pipe| File::from(pipe.into())), bytes: Vec::new(), line_start: 0, seen: 0 }
     }
 
     fn has_more(&self) -> bool {
         self.pipe.as_ref().is_some_and(|pipe| poll(&mut [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)], 0u8) == Ok(1))
     }
 
-    /// Gives the newest line that this read completed. Progress is a glimpse, and must not slow a flood.
-    fn read_some(&mut self) -> io::Result<Option<&[u8]>> {
-        let Some(pipe) = &mut self.pipe else { return Ok(None) };
+    fn read_some(&mut self) -> io::Result<()> {
+        let Some(pipe) = &mut self.pipe else { return Ok(()) };
         let mut buffer = [0; 64 * 1024];
-        let chunk = match pipe.read(&mut buffer) {
-            Ok(count) => &buffer[..count],
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(None),
+        match pipe.read(&mut buffer) {
+            Ok(0) => self.pipe = None,
+            Ok(count) => self.bytes.extend_from_slice(&buffer[..count]),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
-        };
-        if chunk.is_empty() {
-            self.pipe = None;
         }
-        let end = chunk.iter().rposition(|&byte| byte == b'\n').map(|at| self.bytes.len() + at);
-        self.bytes.extend_from_slice(chunk);
-        Ok(end.and_then(|end| {
-            let start = std::mem::replace(&mut self.line_start, end + 1);
-            self.bytes[start..end].rsplit(|&byte| byte == b'\n').next()
-        }))
+        Ok(())
+    }
+
+    /// Sends the operator the lines that are complete and new: all of them, or as a glimpse only the last.
+    fn show(&mut self, module: &Module, all: bool) {
+        let is_end = |byte: &u8| *byte == b'\n' || !all && *byte == b'\r';
+        let unseen = std::mem::replace(&mut self.seen, self.bytes.len());
+        let end = match self.bytes[unseen..].iter().rposition(is_end) {
+            _ if self.pipe.is_none() => self.bytes.len(),
+            Some(at) => unseen + at + 1,
+            None => return,
+        };
+        let mut lines = self.bytes[std::mem::replace(&mut self.line_start, end)..end]
+            .split_inclusive(is_end)
+            .map(<[u8]>::trim_ascii_end);
+        let send = |line| link::current().progress(&module.masked(&text::from_bytes(line)));
+        if all { lines.for_each(send) } else { lines.rfind(|line| !line.is_empty()).into_iter().for_each(send) }
     }
 
     fn into_text(self) -> String {

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use ferrible_config::Config;
+use ferrible_events::Progress;
 use ferrible_inventory::Inventory;
-use ferrible_payload::{Call, Failure, Program};
+use ferrible_payload::{Call, Failure, Program, Sign};
 use ferrible_playbook::model::{Action, Task};
 use ferrible_sdk::{Args, argspec};
 use ferrible_template::{Templar, search};
@@ -35,10 +36,18 @@ pub trait Engine {
 pub enum News {
     /// Printed as it is.
     Message(String),
-    /// A line of a running command's output.
-    Output(String),
+    Progress(Progress),
     AsyncPolled(Map),
     AsyncFinished(Map),
+}
+
+impl From<Sign> for News {
+    fn from(sign: Sign) -> News {
+        News::Progress(match sign {
+            Sign::Line(text) => Progress::Line(text),
+            Sign::Sent { done, total } => Progress::Transfer { done, total },
+        })
+    }
 }
 
 /// The task's keywords that bear on how it runs.
@@ -135,6 +144,9 @@ impl<'a> Context<'a> {
         if config.from_variables(setting, &|name| self.templar.variable(name))?.unwrap_or_else(|| config.get(setting)) {
             args.insert("_ansible_inject_invocation", true);
         }
+        if self.services.streams_output {
+            args.insert("_ansible_stream", true);
+        }
         self.call_program(Program::Builtin(module.to_owned()), args)
     }
 
@@ -155,7 +167,7 @@ impl<'a> Context<'a> {
     /// Makes a call and waits for it. An action that needs just one should return it as a `Step` instead.
     pub fn run(&self, call: Call) -> Result<Map> {
         let session = &self.line()?.session;
-        Ok(session.wait(session.send(call), &mut |line| self.engine.report(News::Output(line.to_owned())))?)
+        Ok(session.wait(session.send(call), &mut |sign| self.engine.report(sign.into()))?)
     }
 
     /// Connects, unless the host's connection is open already.

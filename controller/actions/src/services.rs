@@ -21,6 +21,8 @@ pub struct Services {
     pub console: Arc<dyn Console>,
     /// A reporter looks at all of every result.
     pub results_are_reported: bool,
+    /// A reporter shows every line that a command prints.
+    pub streams_output: bool,
     pub(crate) user_modules: UserModules,
     sleepers: (Mutex<()>, Condvar),
 }
@@ -44,6 +46,7 @@ impl Services {
             sessions,
             console,
             results_are_reported: true,
+            streams_output: false,
             sleepers: Default::default(),
         }
     }

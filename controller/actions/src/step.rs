@@ -39,7 +39,7 @@ pub struct Sent {
 
 impl Sent {
     pub fn wait(self, report: &dyn Fn(News)) -> Result<Map> {
-        let result = self.line.session.wait(self.ticket, &mut |line| report(News::Output(line.to_owned())))?;
+        let result = self.line.session.wait(self.ticket, &mut |sign| report(sign.into()))?;
         match self.then {
             Some(then) => then(result),
             None => Ok(result),

@@ -74,6 +74,7 @@ impl Run {
             }
         }
         let mut services = Services::new(config.clone(), loader, templates, project, sessions, console);
+        services.streams_output = reporter.reads_every_line();
         services.results_are_reported = reporter.reads_whole_results();
         Ok(Run {
             ledger: Ledger::new(&config),

@@ -23,6 +23,11 @@ pub trait Reporter: Send {
     fn reads_whole_results(&self) -> bool {
         true
     }
+
+    /// Whether it wants every line of a running command's output, rather than the latest now and then.
+    fn reads_every_line(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone)]
@@ -76,7 +81,7 @@ pub enum Event {
 
 #[derive(Clone)]
 pub enum Progress {
-    Line { text: String, is_stderr: bool },
+    Line(String),
     Transfer { done: u64, total: u64 },
 }
 

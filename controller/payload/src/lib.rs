@@ -17,5 +17,5 @@ pub use failure::Failure;
 pub use pace::default_forks;
 pub use payloads::{Binary, Builtin, Payloads, Platform};
 pub use raw::RawOutput;
-pub use session::{Session, Ticket};
+pub use session::{Session, Sign, Ticket};
 pub use sessions::Sessions;

@@ -45,6 +45,14 @@ pub struct Ticket {
     timeout: Option<Duration>,
 }
 
+/// What shows that a call is under way.
+pub enum Sign {
+    /// From the command that the module runs.
+    Line(String),
+    /// Bytes of the attachments that the module has asked for.
+    Sent { done: u64, total: u64 },
+}
+
 impl Session {
     /// The Rust target of the host, for which a user's module has to be built.
     pub fn target(&self) -> &'static str {
@@ -76,7 +84,7 @@ impl Session {
     }
 
     /// The module's result, in which no text is trusted. Attachments are streamed while this waits.
-    pub fn wait(&self, ticket: Ticket, progress: &mut dyn FnMut(&str)) -> Result<Map, Failure> {
+    pub fn wait(&self, ticket: Ticket, progress: &mut dyn FnMut(Sign)) -> Result<Map, Failure> {
         let frame = loop {
             let mut mail = self.mailbox.mail.lock();
             self.mailbox.changed.wait_while(&mut mail, |mail| {
@@ -86,12 +94,13 @@ impl Session {
             let fresh = Demand { call: mail.demand.call, ..Demand::default() };
             let demand = std::mem::replace(&mut mail.demand, fresh);
             drop(mail);
-            lines.iter().for_each(|line| progress(line));
+            lines.into_iter().for_each(|line| progress(Sign::Line(line)));
             let mut calls = self.calls.lock();
             if outcome.is_some() {
                 calls.attachments.remove(&ticket.id);
             }
             self.supply(&mut calls, demand);
+            calls.upload.news().into_iter().for_each(&mut *progress);
             if let Some(outcome) = outcome {
                 break outcome?;
             }

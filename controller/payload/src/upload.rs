@@ -5,8 +5,8 @@ use std::io::Read;
 
 use ferrible_protocol::{CHUNK, Frame, Kind, WINDOW};
 
-use crate::Attachment;
 use crate::mailbox::Demand;
+use crate::{Attachment, Sign};
 
 #[derive(Default)]
 pub(crate) struct Upload {
@@ -18,6 +18,10 @@ pub(crate) struct Upload {
     unread: VecDeque<usize>,
     in_flight: usize,
     stopping: bool,
+    /// In bytes: what was asked for, what has been sent, and how much of that was last told of.
+    total: u64,
+    sent: u64,
+    told: u64,
 }
 
 impl Upload {
@@ -27,10 +31,22 @@ impl Upload {
         }
         self.in_flight -= self.unread.drain(..demand.credits.min(self.unread.len())).sum::<usize>();
         let room = attachments.len().saturating_mul(2).saturating_sub(self.wanted.len());
-        self.wanted.extend(demand.wanted.iter().filter_map(|&number| attachments.get(number)).take(room).cloned());
+        for attachment in demand.wanted.iter().filter_map(|&number| attachments.get(number)).take(room) {
+            self.total += attachment.describe(0).map_or(0, |described| described.size);
+            self.wanted.push_back(attachment.clone());
+        }
         if demand.enough {
             (self.wanted, self.reader, self.stopping) = (VecDeque::new(), None, true);
         }
+    }
+
+    /// How far it has come, after each further hundredth, or megabyte if that is more.
+    pub fn news(&mut self) -> Option<Sign> {
+        let done = self.sent.saturating_sub(self.in_flight as u64);
+        (done >= self.told + (self.total / 100).max(1 << 20)).then(|| {
+            self.told = done;
+            Sign::Sent { done, total: self.total }
+        })
     }
 
     /// The next frame, if there is one and the window has room.
@@ -47,6 +63,7 @@ impl Upload {
         let frame = match read {
             Ok(reader) if !chunk.is_empty() => {
                 self.reader = Some(reader);
+                self.sent += chunk.len() as u64;
                 Frame::new(Kind::Chunk, self.call, chunk)
             }
             ended => {

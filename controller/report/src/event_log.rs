@@ -61,10 +61,9 @@ fn describe(event: &Event) -> (&'static str, Map) {
         Event::NoHostsRemaining => ("no_hosts_remaining", Map::new()),
         Event::TaskStarted(task) => ("task_started", describe_task(task)),
         Event::HostStarted { task, host } => ("host_started", map! { "task" => task.id, "host" => host }),
-        Event::Progress { task, host, progress: Progress::Line { text, is_stderr } } => (
-            "output",
-            map! { "task" => task.id, "host" => host, "stream" => if *is_stderr { "stderr" } else { "stdout" }, "line" => text },
-        ),
+        Event::Progress { task, host, progress: Progress::Line(text) } => {
+            ("output", map! { "task" => task.id, "host" => host, "line" => text })
+        }
         Event::Progress { task, host, progress: Progress::Transfer { done, total } } => {
             ("transfer", map! { "task" => task.id, "host" => host, "done" => *done, "total" => *total })
         }

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 use unicode_width::UnicodeWidthChar;
 
-use crate::{Color, Screen, Stream, printable};
+use crate::{Screen, Stream, printable};
 
 const TICK: Duration = Duration::from_millis(200);
 /// A quicker task would only flicker.
@@ -65,7 +65,7 @@ impl Reporter for Live {
                     Work { task: (!self.is_lockstep).then(|| task.name.clone()), since: Instant::now(), news: None },
                 );
             }
-            Event::Progress { progress: Progress::Line { text, .. }, .. } if text.trim().is_empty() => {}
+            Event::Progress { progress: Progress::Line(text), .. } if text.trim().is_empty() => {}
             Event::Progress { host, progress, .. } => {
                 board.get_mut(host).into_iter().for_each(|work| work.news = Some(progress.clone()))
             }
@@ -113,9 +113,7 @@ fn lines(board: &Board, now: Instant, columns: usize, rows: usize) -> Vec<String
 fn news(progress: &Progress) -> String {
     match progress {
         // Of a line that redraws itself, only the last state.
-        Progress::Line { text, .. } => {
-            text.trim_end().rsplit('\r').next().unwrap_or_default().chars().take(500).collect()
-        }
+        Progress::Line(text) => text.trim_end().rsplit('\r').next().unwrap_or_default().chars().take(500).collect(),
         Progress::Transfer { done, total } => {
             let filled = (done.min(total).saturating_mul(BAR_COLUMNS)).checked_div(*total).unwrap_or(0);
             let size = |bytes: u64| bytes_to_human(bytes as f64, false, None);
@@ -147,12 +145,15 @@ pub(crate) struct Streamed {
 }
 
 impl Reporter for Streamed {
+    fn reads_every_line(&self) -> bool {
+        true
+    }
+
     fn report(&mut self, event: &Event) {
-        if let Event::Progress { host, progress: Progress::Line { text, is_stderr }, .. } = event {
-            let (mark, color) = if *is_stderr { ('!', Some(Color::Warn)) } else { ('|', None) };
+        if let Event::Progress { host, progress: Progress::Line(text), .. } = event {
             // Each line under its host's name, so that none can pass for a line of ferrible's own.
             for line in text.trim_end_matches(['\r', '\n']).split('\n') {
-                self.screen.show(self.stream, &format!("{host} {mark} {line}"), color);
+                self.screen.show(self.stream, &format!("{host} | {line}"), None);
             }
         }
     }
@@ -166,7 +167,7 @@ mod tests {
     fn shows_the_slowest_hosts_within_the_terminal() {
         let start = Instant::now();
         let work = |second, news| Work { task: None, since: start + Duration::from_secs(second), news };
-        let line = Progress::Line { text: format!("10%\r90%\x1b[2J {}", "宽".repeat(20)), is_stderr: false };
+        let line = Progress::Line(format!("10%\r90%\x1b[2J {}", "宽".repeat(20)));
         let board: Board = [
             ("web1".into(), work(0, Some(line))),
             ("db".into(), work(60, Some(Progress::Transfer { done: 1024, total: 4096 }))),

@@ -94,6 +94,10 @@ impl Reporters {
 }
 
 impl Reporter for Reporters {
+    fn reads_every_line(&self) -> bool {
+        self.all.iter().any(|reporter| reporter.reads_every_line())
+    }
+
     fn reads_whole_results(&self) -> bool {
         !self.is_plain
     }

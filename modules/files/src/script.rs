@@ -76,7 +76,7 @@ fn run(module: &Module, args: Script) -> Outcome {
     let line = args.free_form.or(args.cmd).unwrap_or_default();
     let rest = if arguments.is_empty() { "" } else { after_first_word(line.trim()) };
     let line = format!("{} {} {rest}", args.executable.unwrap_or_default(), shell::quote(&text_of(&script)));
-    let command = folder.into_iter().fold(Command::shell(&line), Command::cwd);
+    let command = folder.into_iter().fold(module.run_command(["/bin/sh", "-c", &line]).stream(), Command::cwd);
     let output = command.run()?;
     let outcome = if output.success() { module.exit_json() } else { module.fail_json("non-zero return code") };
     outcome.changed(true).set("rc", output.rc).set("stdout", output.stdout).set("stderr", output.stderr)

@@ -202,17 +202,15 @@ impl Execution<'_> {
     }
 
     pub(super) fn report(&self, news: News, prepared: &Prepared) {
-        use ferrible_events::{Event, Progress};
+        use ferrible_events::Event;
         let no_log = prepared.modes.no_log;
         let result = |data| Arc::new(self.result(&Item { data, no_log, ..Item::default() }));
         (self.emit)(match news {
             News::Message(text) => Event::Message(text),
-            News::Output(_) if no_log => return,
-            News::Output(text) => Event::Progress {
-                task: self.job.info.clone(),
-                host: self.name.clone(),
-                progress: Progress::Line { text, is_stderr: false },
-            },
+            News::Progress(_) if no_log => return,
+            News::Progress(progress) => {
+                Event::Progress { task: self.job.info.clone(), host: self.name.clone(), progress }
+            }
             News::AsyncPolled(status) => Event::AsyncPolled(result(status)),
             News::AsyncFinished(status) => Event::AsyncFinished(result(status)),
         });

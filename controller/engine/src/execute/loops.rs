@@ -210,6 +210,7 @@ impl Looping<'_> {
                 item.data.insert("break_when_result", error.chain().last().map(Error::message));
                 item.data.insert("failed", true);
                 item.blame(error.context("Task failed.").at(execution.task.origin));
+                execution.settle(item, &execution.templar(scope));
                 self.has_broken = true;
             }
         }
