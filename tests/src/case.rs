@@ -13,7 +13,7 @@ const SCRIPT: &str = "run.sh";
 const PLAYBOOK: &str = "playbook.yml";
 const EXPECTED: &str = "expected.txt";
 
-/// A folder under `tests/cases` or `tests/hosts` that holds a script or a playbook.
+/// A folder under `tests/` that holds a script or a playbook.
 pub struct Case {
     name: String,
     folder: PathBuf,
@@ -22,7 +22,9 @@ pub struct Case {
 impl Case {
     pub fn all() -> Result<Vec<Self>> {
         let tests = checkout().join("tests");
-        Self::under(&[tests.join("cases"), tests.join("hosts")])
+        let mut folders = ["cases", "hosts", "python"].map(|name| tests.join(name)).to_vec();
+        folders.retain(|folder| folder.exists());
+        Self::under(&folders)
     }
 
     /// The cases at or below `folders`.
@@ -52,6 +54,12 @@ impl Case {
 
     pub fn needs_hosts(&self) -> bool {
         self.name.starts_with("hosts/")
+    }
+
+    /// What must be asked for to have the case run: `python`, `hosts`, or nothing.
+    pub fn suite(&self) -> Option<&'static str> {
+        let needs_python = self.name.trim_start_matches("hosts/").starts_with("python/");
+        if needs_python { Some("python") } else { self.needs_hosts().then_some("hosts") }
     }
 
     pub(crate) fn folder(&self) -> &Path {

@@ -47,12 +47,12 @@ impl Engine {
         Ok(Self { name: format!("ansible-core {}", version.0), shims: None })
     }
 
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         &self.name
     }
 
     /// `PATH`, with this engine's commands first.
-    pub(crate) fn search_path(&self) -> Result<OsString> {
+    pub fn search_path(&self) -> Result<OsString> {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let shims = self.shims.iter().map(|shims| shims.path().to_owned());
         Ok(std::env::join_paths(shims.chain(std::env::split_paths(&inherited)))?)

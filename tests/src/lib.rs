@@ -22,13 +22,13 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is inside the checkout")
 }
 
-/// Runs each case as a test of `binary`. Those that need test hosts count as ignored tests.
+/// Runs each case as a test of `binary`. Those that need test hosts or ansible-core count as ignored tests.
 pub fn test(arguments: &Arguments, binary: &Path, cases: Vec<Case>) -> Result<ExitCode> {
     let engine = Arc::new(Engine::ferrible(binary)?);
     let trials = cases.into_iter().map(|case| {
-        let (engine, needs_root) = (Arc::clone(&engine), case.needs_hosts());
+        let (engine, on_request) = (Arc::clone(&engine), case.suite().is_some());
         Trial::test(case.name().to_owned(), move || case.check(&engine).map_err(|error| format!("{error:#}").into()))
-            .with_ignored_flag(needs_root)
+            .with_ignored_flag(on_request)
     });
     Ok(libtest_mimic::run(arguments, trials.collect()).exit_code())
 }
@@ -36,5 +36,10 @@ pub fn test(arguments: &Arguments, binary: &Path, cases: Vec<Case>) -> Result<Ex
 /// The `main` of the test binary. `$FERRIBLE_BIN` takes the place of the binary that cargo built.
 pub fn main(built: &str) -> Result<ExitCode> {
     let binary = std::env::var_os("FERRIBLE_BIN").unwrap_or_else(|| built.into());
-    test(&Arguments::from_args(), Path::new(&binary), Case::all()?)
+    let (mut arguments, mut cases) = (Arguments::from_args(), Case::all()?);
+    if let Ok(suite) = std::env::var("FERRIBLE_SUITE") {
+        cases.retain(|case| case.suite() == Some(&suite));
+        arguments.include_ignored = true;
+    }
+    test(&arguments, Path::new(&binary), cases)
 }

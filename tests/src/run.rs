@@ -57,6 +57,9 @@ pub fn run(case: &Case, engine: &Engine) -> Result<Run> {
     command.arg(scratch.join("script")).current_dir(&work).env_clear();
     command.envs([("LC_ALL", "C.UTF-8"), ("TZ", "UTC")]).env("PATH", engine.search_path()?);
     command.env("HOME", &home).env("SCRATCH", &scratch);
+    if case.suite() == Some("python") {
+        command.envs(env::var_os("FERRIBLE_PYTHON").map(|python| ("FERRIBLE_PYTHON", python)));
+    }
     if hosts.is_none() {
         // Its default follows the account's home, not $HOME.
         command.env("ANSIBLE_REMOTE_TMP", home.join(".ansible/tmp"));

@@ -3,7 +3,8 @@
 # Prints the folder that holds them. The cache is keyed by this file, so an edit here makes a new image.
 set -euo pipefail
 CACHE=${FERRIBLE_HOSTS_CACHE:-/var/cache/ferrible-hosts}
-TOOLS=(debootstrap debian-archive-keyring systemd-container apt-utils iproute2 openssh-client vde-switch vde-wirefilter)
+TOOLS=(debootstrap debian-archive-keyring systemd-container apt-utils iproute2 openssh-client vde-switch vde-wirefilter
+  rsync)
 # Python is for ansible-core, which records the transcripts.
 INSTALLED=systemd,systemd-sysv,dbus,openssh-server,sudo,python3,python3-apt,iproute2,procps,cron,ca-certificates,acl,unzip
 # What a case may install.

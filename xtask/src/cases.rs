@@ -2,11 +2,14 @@
 
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use ferrible_tests::{Arguments, Case, Engine, HostSet, checkout};
+
+/// The oldest and the newest whose plugins ferrible hosts.
+const ANSIBLE_CORE_RELEASES: [&str; 2] = ["2.19", "2.21"];
 
 /// Run the cases under tests/hosts (needs root)
 #[derive(Args)]
@@ -18,11 +21,39 @@ pub struct TestHosts {
 impl TestHosts {
     pub fn run(self) -> Result<ExitCode> {
         ensure!(Command::new(HostSet::script()).arg("build").status()?.success(), "can't build the hosts' image");
-        // With --workspace, features resolve as for the other tests, and nothing is built twice.
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(checkout()).args(["test", "--workspace", "--test", "cases", "--", "--ignored"]);
-        Err(cargo.args(self.filter).exec().into())
+        Err(suite("hosts", self.filter.as_deref()).exec().into())
     }
+}
+
+/// Run the cases under tests/python and tests/hosts/python, on each supported ansible-core (needs root)
+#[derive(Args)]
+pub struct TestPython {
+    /// Run only the cases whose name holds this
+    filter: Option<String>,
+}
+
+impl TestPython {
+    pub fn run(self) -> Result<ExitCode> {
+        for release in ANSIBLE_CORE_RELEASES {
+            println!("ansible-core {release}");
+            let made =
+                Command::new(checkout().join("xtask/python-env.sh")).arg(release).stderr(Stdio::inherit()).output()?;
+            ensure!(made.status.success(), "can't install ansible-core {release}");
+            let python = String::from_utf8(made.stdout)?;
+            if !suite("python", self.filter.as_deref()).env("FERRIBLE_PYTHON", python.trim_end()).status()?.success() {
+                return Ok(ExitCode::FAILURE);
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn suite(name: &str, filter: Option<&str>) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    // With --workspace, features resolve as for the other tests, and nothing is built twice.
+    cargo.current_dir(checkout()).args(["test", "--workspace", "--test", "cases", "--"]).args(filter);
+    cargo.env("FERRIBLE_SUITE", name);
+    cargo
 }
 
 /// Run cases on a binary that is already built

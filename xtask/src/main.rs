@@ -1,6 +1,11 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
+mod bench;
 mod cases;
+mod dist;
+mod docs;
+mod options;
+mod parity;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -20,15 +25,30 @@ enum Task {
         arguments: Vec<OsString>,
     },
     TestHosts(cases::TestHosts),
+    TestPython(cases::TestPython),
     Case(cases::Check),
     Record(cases::Record),
+    Docs(docs::Docs),
+    Dist(dist::Dist),
+    Parity(parity::Parity),
+    Options(options::Options),
+    Bench(bench::Bench),
+    #[command(hide = true)]
+    Measure(bench::Measure),
 }
 
 fn main() -> Result<ExitCode> {
     match Task::parse() {
         Task::Hosts { arguments } => Err(Command::new(HostSet::script()).args(arguments).exec().into()),
         Task::TestHosts(task) => task.run(),
+        Task::TestPython(task) => task.run(),
         Task::Case(task) => task.run(),
         Task::Record(task) => task.run(),
+        Task::Docs(task) => task.run(),
+        Task::Dist(task) => task.run(),
+        Task::Parity(task) => task.run(),
+        Task::Options(task) => task.run(),
+        Task::Bench(task) => task.run(),
+        Task::Measure(task) => task.run(),
     }
 }
