@@ -95,14 +95,15 @@ fn download(module: &Module, args: &GetUrl, url: Url, result: &mut Map) -> Outco
         let fault = if folder.exists() { "is a file but should be a directory" } else { "directory does not exist" };
         bail!("{} {fault}.", folder.display());
     }
-    let checksum = checksum(args, &url)?;
+    let nothing_compared = json!({"checksum_dest": null, "checksum_src": null});
+    let checksum = checksum(args, &url).map_err(|error| error.with(&nothing_compared))?;
     let mut force = args.force;
     if let Some(checksum) = checksum.as_ref().filter(|_| !force && args.dest.is_file()) {
         if digest(checksum.algorithm, &args.dest)? == checksum.hex {
             let changed = attributes.apply(module, &args.dest)?.any();
             let but = if changed { " but file attributes changed" } else { "" };
             let report = Report::new().changed(changed).msg(format!("file already exists{but}"));
-            return Ok(report.set("checksum_dest", Value::Null).set("checksum_src", Value::Null));
+            return Ok(report.with(nothing_compared));
         }
         force = true;
     }

@@ -2,6 +2,7 @@ use std::fs;
 
 use ferrible_sdk::command::{Command, Output};
 use ferrible_sdk::prelude::*;
+use ferrible_sdk::pycompat::repr;
 
 use crate::tool;
 
@@ -63,7 +64,13 @@ fn run(module: &Module, args: Apk) -> Outcome {
     }
     let change = |words: &[&str], failure: String| {
         let output = apk(&args)?.flag("--simulate", module.check_mode()).args(words).run()?;
-        if output.success() { Ok(output) } else { Err(output.error(failure)) }
+        if output.success() {
+            return Ok(output);
+        }
+        Err(Error::new(failure)
+            .set("packages", packages(&output))
+            .set("stdout", output.stdout)
+            .set("stderr", output.stderr))
     };
     if args.update_cache {
         let output = change(&["update"], "could not update package db".into())?;
@@ -103,7 +110,7 @@ fn run(module: &Module, args: Apk) -> Outcome {
         State::Latest => (&["add", "--upgrade"], "install", "installed"),
         _ => (&["add"], "install", "installed"),
     };
-    let listed = open.join(" ");
+    let listed = repr::value(&json!(open));
     let output = change(&[verb, &open].concat(), format!("failed to {aim} {listed}"))?;
     // apk keeps a package that another one needs, and still succeeds.
     for name in open.iter().filter(|_| removing && !module.check_mode()) {

@@ -32,7 +32,7 @@ const NOT_FIELDS: [&str; 3] = ["install_python_debian", "mode", "state"];
 ///
 /// - `repo` (str): The file's content.
 /// - `dest` (str): Its path.
-/// - `key_filename` (str): The path of the key, if one was downloaded.
+/// - `key_filename` (str): The path of the key, if it is in a file.
 #[derive(Args)]
 #[args(supports_check_mode, mutually_exclusive = [["exclude", "include"]])]
 #[allow(dead_code, reason = "most options are written out by name")]
@@ -139,16 +139,20 @@ fn run(module: &Module, args: Deb822Repository) -> Outcome {
         }
     }
     changed |= Edit::open(dest.as_ref())?.save_text(module, &content, &install(mode))?.changed();
-    Ok(report.changed(changed).set("repo", content).set("key_filename", key.map(|(path, _)| path)))
+    let key_file = key.map(|(path, _)| path).or(args.signed_by.filter(|key| Path::new(key).is_file()));
+    Ok(report.changed(changed).set("repo", content).set("key_filename", key_file))
 }
 
+/// Older releases of Ansible reduced the name further. A file that one of them wrote stays in use.
 fn file_stem(name: &str) -> Result<String> {
-    let mut stem = name.to_lowercase().replace(['_', ' ', '\t'], "-");
-    stem.retain(|c| c.is_ascii_alphanumeric() || c == '-');
-    if stem.is_empty() {
-        bail!("name must have a letter or a digit");
+    if name.is_empty() || name.contains('/') {
+        bail!("name must be fit for a file: not empty, and without a slash");
     }
-    Ok(stem)
+    let words: Vec<_> = name.split(|c: char| c == '_' || c.is_whitespace()).filter(|word| !word.is_empty()).collect();
+    let mut older = words.join("-").to_lowercase();
+    older.retain(|c| c.is_ascii_alphanumeric() || c == '-');
+    let is_in_use = Path::new(SOURCE_PARTS).join(format!("{older}.sources")).exists();
+    Ok(if is_in_use { older } else { name.replace(' ', "-") })
 }
 
 fn field(option: &str, value: &Value) -> Result<String> {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use ferrible_sdk::prelude::*;
 use ferrible_sdk::pycompat::{repr, text};
 
@@ -48,12 +50,11 @@ fn run(module: &Module, args: Debconf) -> Outcome {
     if question.contains(char::is_whitespace) || args.name.contains(char::is_whitespace) {
         bail!("name and question must each be one word");
     }
-    let sorted = |mut choices: Vec<String>| {
-        choices.sort();
-        choices.join(", ")
-    };
+    let as_set = |choices: &str| choices.split(',').map(|choice| choice.trim().to_owned()).collect::<BTreeSet<_>>();
     let wanted = match value {
-        Value::Array(choices) if vtype == "multiselect" => sorted(choices.iter().map(repr::display).collect()),
+        Value::Array(choices) if vtype == "multiselect" => {
+            choices.iter().map(repr::display).collect::<Vec<_>>().join(", ")
+        }
         _ if vtype == "boolean" => repr::display(value).to_lowercase(),
         _ => repr::display(value),
     };
@@ -62,10 +63,8 @@ fn run(module: &Module, args: Debconf) -> Outcome {
     if vtype == "password" {
         module.hide(wanted);
         existing = existing.map(|_| password(&args.name, question)).transpose()?;
-    } else if value.is_array() {
-        existing = existing.map(|choices| sorted(choices.split(',').map(|choice| choice.trim().to_owned()).collect()));
     }
-    if existing.as_deref() == Some(wanted) {
+    if existing.is_some_and(|existing| existing == wanted || value.is_array() && as_set(&existing) == as_set(wanted)) {
         return module.exit_json().msg("").set("current", answers);
     }
 

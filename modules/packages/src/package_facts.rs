@@ -105,7 +105,8 @@ fn from_apt() -> Result<Vec<Value>> {
 
 fn from_rpm() -> Result<Vec<Value>> {
     let described = rpm::installed("/")?.into_iter().map(|package| {
-        let (epoch, arch) = (package.epoch.parse::<u64>().ok(), Some(&package.arch).filter(|arch| !arch.is_empty()));
+        // ansible-core gives each as text, even when there is none.
+        let [epoch, arch] = [&package.epoch, &package.arch].map(|field| if field.is_empty() { "None" } else { field });
         json!({"name": package.name, "version": package.version, "release": package.release, "epoch": epoch, "arch": arch})
     });
     Ok(described.collect())

@@ -158,11 +158,10 @@ fn run(module: &Module, args: Apt) -> Outcome {
     }
     let refresh = args.update_cache == Some(true) || args.cache_valid_time != 0;
     let updated = refresh && refresh_stale_lists(module, &args)?;
-    let with_lists =
-        |report: Report| report.set("cache_updated", updated).set("cache_update_time", lists::changed_at());
+    let lists = || json!({"cache_updated": updated, "cache_update_time": lists::changed_at()});
 
     if refresh && idle && !args.autoremove && !args.autoclean {
-        return Ok(with_lists(Report::new().changed(updated)));
+        return Ok(Report::new().changed(updated).with(lists()));
     }
     if upgrade != Upgrade::No {
         return tools.upgrade(upgrade);
@@ -179,11 +178,9 @@ fn run(module: &Module, args: Apt) -> Outcome {
         return tools.remove(&plan::removals(&status, &args, requests)?);
     }
     let Plan { install, mark_manual } = plan::installs(&status, &args, requests)?;
-    let report = tools
-        .install(&install)
-        .map_err(|error| error.set("cache_updated", updated).set("cache_update_time", lists::changed_at()))?;
-    tools.mark_manual(&mark_manual)?;
-    Ok(with_lists(report))
+    let report = install.and_then(|install| tools.install(&install)).map_err(|error| error.with(lists()))?;
+    tools.mark("manual", &mark_manual)?;
+    Ok(report.with(lists()))
 }
 
 /// Returns whether the lists changed.

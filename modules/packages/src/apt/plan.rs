@@ -60,8 +60,8 @@ impl<'a> Request<'a> {
 }
 
 pub struct Plan {
-    /// Arguments for apt-get.
-    pub install: Vec<String>,
+    /// Arguments for apt-get, or why a package that exists can't be had.
+    pub install: Result<Vec<String>>,
     /// Asking for a package by name protects it from `autoremove`, even if it is installed already.
     pub mark_manual: Vec<String>,
 }
@@ -73,7 +73,7 @@ pub fn installs(status: &Status, args: &Apt, requests: Vec<Request>) -> Result<P
             Wanted::Matching(version) => format!("{}={version}", request.name),
             _ => request.name,
         };
-        return Ok(Plan { install: requests.into_iter().map(source).collect(), mark_manual: Vec::new() });
+        return Ok(Plan { install: Ok(requests.into_iter().map(source).collect()), mark_manual: Vec::new() });
     }
     let installed = |request: &Request| status.get(&request.name).filter(|it| it.is_installed()).map(Package::version);
     let satisfied = |request: &Request| installed(request).is_some_and(|version| request.accepts(version));
@@ -101,12 +101,12 @@ pub fn installs(status: &Status, args: &Apt, requests: Vec<Request>) -> Result<P
             Some(version) if installed(request) == Some(version) => {}
             Some(version) => install.push(format!("{name}={version}")),
             None if satisfied(request) => {}
-            None => return Err(request.no_candidate()),
+            None => return Ok(Plan { install: Err(request.no_candidate()), mark_manual: Vec::new() }),
         }
     }
     let mut mark_manual = status.automatic();
     mark_manual.retain(|name| requests.iter().any(|request| request.name == *name && installed(request).is_some()));
-    Ok(Plan { install, mark_manual })
+    Ok(Plan { install: Ok(install), mark_manual })
 }
 
 pub fn removals(status: &Status, args: &Apt, requests: Vec<Request>) -> Result<Vec<String>> {

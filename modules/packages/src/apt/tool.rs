@@ -5,6 +5,7 @@ use ferrible_sdk::prelude::*;
 
 use super::policy_rc::Policy;
 use super::{Apt, State, Upgrade};
+use crate::debian::status::{Database, Package};
 use crate::tool;
 
 /// How apt and dpkg say that someone else holds a lock.
@@ -41,13 +42,24 @@ impl<'a> Tools<'a> {
         let apt_get = self.installer()?.flag("--only-upgrade", args.only_upgrade);
         let apt_get = apt_get.flag("--fix-broken", args.state == State::Fixed).flag("--auto-remove", args.autoremove);
         let verb = if args.state == State::BuildDep { "build-dep" } else { "install" };
-        Ok(self.report(self.change(apt_get.args([verb, "--"]).args(packages))?))
+        let output = self.change(apt_get.args([verb, "--"]).args(packages))?;
+        Ok(if verb == "install" && !did_something(&output.stdout) { Report::new() } else { self.report(output) })
     }
 
     /// Installs what a `Depends` field asks for, as dependencies.
     pub fn satisfy(&self, relations: &[&str]) -> Result<Output> {
-        let apt_get = self.installer()?.args(["-o", "APT::Get::Build-Dep-Automatic=true", "satisfy", "--"]);
-        self.change(apt_get.args(relations))
+        let before = Database::read()?;
+        let output = self.change(self.installer()?.args(["satisfy", "--"]).args(relations))?;
+        let (before, after) = (before.status(), Database::read()?);
+        let is_new = |name: &str| !before.get(name).is_some_and(Package::is_unpacked);
+        let added = after
+            .status()
+            .all()
+            .filter(|(name, now)| now.is_unpacked() && is_new(name))
+            .map(|(name, _)| name)
+            .collect::<Vec<_>>();
+        self.mark("auto", &added)?;
+        Ok(output)
     }
 
     pub fn install_files(&self, files: &[&Path]) -> Result<Output> {
@@ -99,9 +111,10 @@ impl<'a> Tools<'a> {
         Ok(self.report(output).changed(true).msg(said))
     }
 
-    pub fn mark_manual(&self, packages: &[String]) -> Result<()> {
+    /// Records whether packages are `manual`ly wanted, or only there as `auto`matic dependencies.
+    pub fn mark(&self, mark: &str, packages: &[String]) -> Result<()> {
         if !packages.is_empty() && !self.module.check_mode() {
-            self.run(&command("apt-mark")?.args(["manual", "--"]).args(packages))?;
+            self.run(&command("apt-mark")?.args([mark, "--"]).args(packages))?;
         }
         Ok(())
     }

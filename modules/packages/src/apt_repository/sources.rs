@@ -4,7 +4,6 @@ pub struct Source {
     pub enabled: bool,
     /// With single spaces, and without the comment.
     text: String,
-    comment: String,
 }
 
 impl Source {
@@ -12,13 +11,10 @@ impl Source {
         let line = line.trim();
         let uncommented = line.strip_prefix('#');
         let body = uncommented.unwrap_or(line);
-        let (text, comment) = body.split_once('#').unwrap_or((body, ""));
+        let text = body.split('#').next().unwrap_or(body);
         let words: Vec<_> = text.split_whitespace().collect();
-        matches!(words[..], ["deb" | "deb-src", _, _, ..]).then(|| Self {
-            enabled: uncommented.is_none(),
-            text: words.join(" "),
-            comment: comment.trim().to_owned(),
-        })
+        matches!(words[..], ["deb" | "deb-src", _, _, ..])
+            .then(|| Self { enabled: uncommented.is_none(), text: words.join(" ") })
     }
 
     pub fn is_enabled_in(&self, list: &str) -> bool {
@@ -39,8 +35,7 @@ impl Source {
 
     pub fn append_to(&self, list: &str) -> String {
         let gap = if list.is_empty() || list.ends_with('\n') { "" } else { "\n" };
-        let mark = if self.comment.is_empty() { "" } else { " # " };
-        format!("{list}{gap}{}{mark}{}\n", self.text, self.comment)
+        format!("{list}{gap}{}\n", self.text)
     }
 
     /// The URL's host and path, without credentials.
