@@ -54,7 +54,7 @@ pub fn definition() -> Definition {
 
 /// Which lines the task is about.
 enum Selector<'a> {
-    Pattern(Regex),
+    Pattern(Box<Regex>),
     Containing(&'a str),
     Equal(&'a str),
 }
@@ -129,7 +129,7 @@ impl LineInFile {
 
     fn selector(&self) -> Result<Selector<'_>> {
         Ok(match (&self.regexp, &self.search_string, &self.line) {
-            (Some(pattern), ..) => Selector::Pattern(compile("regexp", pattern)?),
+            (Some(pattern), ..) => Selector::Pattern(compile("regexp", pattern)?.into()),
             _ if self.backrefs && self.state == State::Present => bail!("regexp is required with backrefs=true"),
             (_, Some(text), _) => Selector::Containing(text),
             (.., Some(line)) => Selector::Equal(line),

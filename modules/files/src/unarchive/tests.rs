@@ -4,8 +4,11 @@ use std::os::unix::fs::symlink;
 use ferrible_sdk::prelude::*;
 use tar::EntryType;
 
-/// A tar with these members, each a name, a type and a link target. The names are stored unchecked.
-fn archive(members: &[(&str, EntryType, &str)]) -> Vec<u8> {
+/// A name, a type and a link target.
+type Member = (&'static str, EntryType, &'static str);
+
+/// A tar with these members. The names are stored unchecked.
+fn archive(members: &[Member]) -> Vec<u8> {
     let mut builder = tar::Builder::new(Vec::new());
     for (name, kind, target) in members {
         let content: &[u8] = if kind.is_file() { b"new" } else { b"" };
@@ -24,7 +27,7 @@ fn archive(members: &[(&str, EntryType, &str)]) -> Vec<u8> {
 #[test]
 fn nothing_is_written_outside_the_destination() {
     use EntryType::{Directory, Link, Regular, Symlink};
-    let cases: [(&[(&str, EntryType, &str)], bool); 9] = [
+    let cases: [(&[Member], bool); 9] = [
         (&[("fine", Regular, ""), ("../outside/file", Regular, "")], false),
         (&[("fine", Regular, ""), ("link", Symlink, "../outside"), ("link/file", Regular, "")], false),
         (&[("fine", Regular, ""), ("old/file", Regular, "")], false),
