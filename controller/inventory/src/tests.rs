@@ -114,7 +114,7 @@ fn malformed_sources_are_not_read() {
         assert!(load(&[("hosts.ini", text)]).is_err(), "{text}");
     }
     let error = load(&[("cloud.yml", "plugin: some.cloud.hosts")]).err().unwrap();
-    assert!(error.to_string().contains("'some.cloud.hosts' is not supported"), "{error}");
+    assert!(error.to_string().contains("'some.cloud.hosts' was not found"), "{error}");
 }
 
 #[test]

@@ -9,9 +9,9 @@ use ferrible_pycompat::{path, text};
 use ferrible_value::{Error, Loader, Map, Result, Value, notice, paths};
 use parking_lot::RwLock;
 
-use crate::Plugins;
 use crate::formats::builtin_name;
 use crate::inventory::Hasher;
+use crate::{Inventory, Plugins};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Entity {
@@ -38,6 +38,21 @@ struct Folder {
     merged: RwLock<HashMap<String, Option<Map>, Hasher>>,
 }
 
+impl Inventory {
+    /// Those beside the sources, weakest first.
+    pub fn vars_folders(&self, loader: &Arc<Loader>, config: &Config) -> Vec<VarsFolders> {
+        let plugins = self.plugins.clone().filter(|plugins| plugins.has_vars(None));
+        let beside =
+            |folder| VarsFolders { plugins: plugins.clone(), ..VarsFolders::new(folder, loader.clone(), config) };
+        self.source_folders.iter().map(beside).collect()
+    }
+
+    pub fn playbook_vars_folders(&self, folder: &Path, loader: &Arc<Loader>, config: &Config) -> VarsFolders {
+        let plugins = self.plugins.clone().filter(|plugins| plugins.has_vars(Some(folder)));
+        VarsFolders { plugins, ..VarsFolders::new(folder, loader.clone(), config) }
+    }
+}
+
 impl VarsFolders {
     pub fn new(beside: impl AsRef<Path>, loader: Arc<Loader>, config: &Config) -> VarsFolders {
         let enabled = config.get(&settings::VARIABLE_PLUGINS_ENABLED);
@@ -50,11 +65,6 @@ impl VarsFolders {
             groups: Folder::default(),
             hosts: Folder::default(),
         }
-    }
-
-    #[must_use]
-    pub fn with_plugins(self, plugins: Option<Arc<dyn Plugins>>) -> VarsFolders {
-        VarsFolders { plugins, ..self }
     }
 
     pub fn group(&self, name: &str) -> Result<Option<Map>> {
@@ -102,10 +112,10 @@ impl VarsFolders {
                 }
             }
         }
-        if let Some(plugins) = &self.plugins {
-            found.extend(plugins.vars(&self.beside, entity, name)?);
+        match &self.plugins {
+            Some(plugins) => plugins.vars(&self.beside, entity, name, found),
+            None => Ok(found),
         }
-        Ok(found)
     }
 
     fn folder(&self, entity: Entity) -> (&Folder, &'static str) {
@@ -122,12 +132,6 @@ impl VarsFolders {
     }
 
     fn list(&self, folder: &Path) -> Result<HashSet<String, Hasher>> {
-        let unsupported = paths::list(&self.beside.join("vars_plugins")).unwrap_or_default();
-        for plugin in
-            unsupported.iter().filter(|path| self.plugins.is_none() && path.extension().is_some_and(|it| it == "py"))
-        {
-            notice::warn(format_args!("The vars plugin {} is not supported, and was not run.", plugin.display()));
-        }
         if folder.is_file() {
             notice::warn(format_args!("Found {} that is not a directory, skipping.", folder.display()));
         }

@@ -31,6 +31,18 @@ commands! {
     Adhoc => adhoc,
     /// Find the mistakes in playbooks, and what they need, without contacting a host
     Check => check,
+    /// Say where a host's variable gets its value
+    Explain => explain,
+    /// Show the inventory
+    Inventory => inventory,
+    /// Encrypt, decrypt and edit secrets
+    Vault => vault,
+    /// Show and check the settings
+    Config => config,
+    /// Install roles and collections
+    Galaxy => galaxy,
+    /// Check a repository out, and run its playbook on this machine
+    Pull => pull,
     /// Show a module's documentation
     Doc => doc,
     /// Start, try, test and build a module in Rust
@@ -46,4 +58,13 @@ commands! {
 }
 
 /// Ansible's name for each command.
-pub const SHIMS: &[(&str, &str)] = &[("ansible", "adhoc"), ("ansible-doc", "doc"), ("ansible-playbook", "playbook")];
+pub const SHIMS: &[(&str, &str)] = &[
+    ("ansible", "adhoc"),
+    ("ansible-doc", "doc"),
+    ("ansible-playbook", "playbook"),
+    ("ansible-config", "config"),
+    ("ansible-galaxy", "galaxy"),
+    ("ansible-inventory", "inventory"),
+    ("ansible-pull", "pull"),
+    ("ansible-vault", "vault"),
+];

@@ -41,7 +41,11 @@ crate::settings! {
     INVENTORY_YAML_EXTENSIONS: Vec<String> = ".yaml,.yml,.json", plugin("inventory", "yaml", "yaml_extensions"),
         ini("defaults.yaml_valid_extensions", "inventory_plugin_yaml.yaml_valid_extensions"),
         env("ANSIBLE_YAML_FILENAME_EXT", "ANSIBLE_INVENTORY_PLUGIN_EXTS");
-    /// Let the expressions of `constructed` and `generator` sources read extra variables.
+    /// Let the expressions of `constructed` sources read extra variables.
     INVENTORY_USE_EXTRA_VARS: bool = "false", plugin("inventory", "constructed", "use_extra_vars"),
         ini("inventory_plugins.use_extra_vars"), env("ANSIBLE_INVENTORY_USE_EXTRA_VARS");
+    /// Let the templates of `generator` sources read extra variables.
+    GENERATOR_USE_EXTRA_VARS: bool = "false", plugin("inventory", "generator", "use_extra_vars"),
+        ini("inventory_plugins.use_extra_vars", "inventory_plugin_generator.use_extra_vars"),
+        env("ANSIBLE_INVENTORY_USE_EXTRA_VARS", "ANSIBLE_GENERATOR_USE_EXTRA_VARS");
 }

@@ -1,9 +1,5 @@
 //! Every setting, under Ansible's name for it, in one file for each subject.
 
-mod inert;
-
-pub use inert::{inert_keys, inert_variables};
-
 use crate::Info;
 
 macro_rules! subjects {

@@ -1,5 +1,6 @@
 //! Variables and groups worked out from what earlier sources said of each host.
 
+use ferrible_config::settings;
 use ferrible_template::{Environment, Templar};
 use ferrible_value::{Error, Map, Result, Text, Value};
 
@@ -17,12 +18,12 @@ struct Constructor<'a> {
 }
 
 pub(super) fn read(options: &Map, inventory: &mut Inventory, context: &Context) -> Result<()> {
-    let folders = inventory.source_folders().iter().filter(|_| flag(options, "use_vars_plugins", false));
+    let uses_folders = flag(options, "use_vars_plugins", false);
     let constructor = Constructor {
         options,
         environment: Environment::new(context.config.clone(), context.loader.clone()),
-        extra_vars: extra_vars(options, context),
-        folders: folders.map(|folder| VarsFolders::new(folder, context.loader.clone(), context.config)).collect(),
+        extra_vars: extra_vars(options, context.config.get(&settings::INVENTORY_USE_EXTRA_VARS), context),
+        folders: if uses_folders { inventory.vars_folders(context.loader, context.config) } else { Vec::new() },
         strict: flag(options, "strict", false),
     };
     inventory.hosts().collect::<Vec<_>>().into_iter().try_for_each(|host| constructor.host(inventory, host))

@@ -1,5 +1,6 @@
 //! A host for each combination of the layers' values, in groups named by templates.
 
+use ferrible_config::settings;
 use ferrible_template::{Environment, Templar};
 use ferrible_value::{Error, Map, Result, Value};
 
@@ -16,7 +17,8 @@ pub(super) fn read(options: &Map, inventory: &mut Inventory, context: &Context) 
     let count = count.ok_or_else(|| Error::parse(format_args!("The layers make more than {MAX_HOSTS} hosts.")))?;
 
     let environment = Environment::new(context.config.clone(), context.loader.clone());
-    let mut variables = extra_vars(options, context);
+    let configured = context.config.get(&settings::GENERATOR_USE_EXTRA_VARS);
+    let mut variables = extra_vars(options, configured, context);
     for mut combination in 0..count {
         for (layer, values) in layers.iter().rev().map(|(layer, values)| (layer, values.as_items())) {
             variables.insert(layer, &values[combination % values.len()]);

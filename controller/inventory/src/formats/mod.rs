@@ -13,9 +13,11 @@ use std::path::Path;
 
 use ferrible_config::settings;
 use ferrible_pycompat::text;
-use ferrible_value::{Error, Map, Result, Value, notice, paths};
+use ferrible_value::{Error, ErrorKind, Map, Result, Value, notice, paths};
 
 use crate::{Context, GroupId, Inventory, address};
+
+const BUILTIN_FILE_FORMATS: [&str; 7] = ["script", "auto", "yaml", "ini", "toml", "constructed", "generator"];
 
 pub(crate) fn builtin_name(name: &str) -> &str {
     name.strip_prefix("ansible.builtin.").or_else(|| name.strip_prefix("ansible.legacy.")).unwrap_or(name)
@@ -30,7 +32,7 @@ pub(crate) fn read(format: &str, path: &Path, inventory: &mut Inventory, context
     match builtin_name(format) {
         "host_list" => Some(host_list::read(&list?, inventory)),
         "advanced_host_list" => Some(host_list::read_with_ranges(&list?, inventory)),
-        _ if !path.exists() => None,
+        name if BUILTIN_FILE_FORMATS.contains(&name) && !path.exists() => None,
         "script" => paths::is_executable(path).then(|| script::read(path, inventory, context)),
         "auto" => matches!(&*extension, ".yml" | ".yaml").then(|| by_plugin_key(path, None, inventory, context)),
         "yaml" => is_yaml().then(|| yaml::read(path, inventory, context)),
@@ -39,13 +41,7 @@ pub(crate) fn read(format: &str, path: &Path, inventory: &mut Inventory, context
         name @ ("constructed" | "generator") => {
             (is_yaml() || extension == ".config").then(|| by_plugin_key(path, Some(name), inventory, context))
         }
-        other => {
-            let result = inventory.plugins.clone().and_then(|plugins| plugins.read_source(other, path, inventory));
-            if result.is_none() {
-                notice::warn(format_args!("The inventory plugin '{other}' is enabled, and is not supported."));
-            }
-            result
-        }
+        other => external(other, path, inventory),
     }
 }
 
@@ -62,16 +58,32 @@ fn by_plugin_key(path: &Path, expected: Option<&str>, inventory: &mut Inventory,
         }
         "constructed" => constructed::read(options, inventory, context),
         "generator" => generator::read(options, inventory, context),
-        _ => inventory.plugins.clone().and_then(|plugins| plugins.read_source(plugin, path, inventory)).unwrap_or_else(
-            || {
-                let error = Error::options(format_args!("The inventory plugin '{plugin}' is not supported."))
-                    .at(plugin.origin());
-                Err(error.with_help(
-                    "Save its hosts with `ansible-inventory --list --yaml`, or call that from an inventory script.",
-                ))
-            },
-        ),
+        _ => match inventory.plugins.clone().and_then(|plugins| plugins.read_source(plugin, path, inventory)) {
+            Some(Ok(true)) => Ok(()),
+            Some(Ok(false)) => Err(Error::parse(format_args!(
+                "The inventory plugin '{plugin}' declined the file, perhaps for its name."
+            ))),
+            Some(Err(error)) => Err(error.at(plugin.origin())),
+            None => {
+                Err(Error::options(format_args!("The inventory plugin '{plugin}' was not found.")).at(plugin.origin()))
+            }
+        },
     }
+}
+
+/// A plugin that the settings enable is offered every source, so one that can't run must not spoil the others' turn.
+fn external(plugin: &str, path: &Path, inventory: &mut Inventory) -> Option<Result<()>> {
+    match inventory.plugins.clone().and_then(|plugins| plugins.read_source(plugin, path, inventory)) {
+        None => notice::warn(format_args!("The inventory plugin '{plugin}' is enabled, and was not found.")),
+        Some(Ok(false)) => {}
+        Some(Err(error)) if error.kind() == ErrorKind::Options && !names_a_plugin(path) => notice::warn(error),
+        Some(result) => return Some(result.map(drop)),
+    }
+    None
+}
+
+fn names_a_plugin(path: &Path) -> bool {
+    std::fs::read_to_string(path).is_ok_and(|text| text.lines().any(|line| line.starts_with("plugin:")))
 }
 
 /// Adds the hosts that `entry` names, with its ranges and port, and gives each the variables.

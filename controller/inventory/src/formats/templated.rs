@@ -1,14 +1,12 @@
 //! What the formats that evaluate Jinja have in common.
 
-use ferrible_config::settings;
 use ferrible_value::{Error, Map, Result, Value};
 
 use crate::Context;
 
 /// The extra variables, if the source or the settings ask for them.
-pub(super) fn extra_vars(options: &Map, context: &Context) -> Map {
-    let wanted = flag(options, "use_extra_vars", context.config.get(&settings::INVENTORY_USE_EXTRA_VARS));
-    if wanted { context.extra_vars.clone() } else { Map::new() }
+pub(super) fn extra_vars(options: &Map, configured: bool, context: &Context) -> Map {
+    if flag(options, "use_extra_vars", configured) { context.extra_vars.clone() } else { Map::new() }
 }
 
 pub(super) fn flag(options: &Map, key: &str, default: bool) -> bool {
