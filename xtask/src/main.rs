@@ -4,6 +4,7 @@ mod bench;
 mod cases;
 mod dist;
 mod docs;
+mod faults;
 mod options;
 mod parity;
 
@@ -31,6 +32,7 @@ enum Task {
     Docs(docs::Docs),
     Dist(dist::Dist),
     Parity(parity::Parity),
+    Faults(faults::Faults),
     Options(options::Options),
     Bench(bench::Bench),
     #[command(hide = true)]
@@ -47,6 +49,7 @@ fn main() -> Result<ExitCode> {
         Task::Docs(task) => task.run(),
         Task::Dist(task) => task.run(),
         Task::Parity(task) => task.run(),
+        Task::Faults(task) => task.run(),
         Task::Options(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Measure(task) => task.run(),
