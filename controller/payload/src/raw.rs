@@ -70,7 +70,13 @@ pub(crate) fn run(
     match error.kind() {
         ErrorKind::UnexpectedEof => {}
         ErrorKind::Interrupted => return Err(stopped()),
-        ErrorKind::TimedOut => return Err(Failure::failed("Timed out waiting for the privilege escalation prompt.")),
+        ErrorKind::TimedOut => {
+            let message = match target.is_local() {
+                true => "Timed out waiting for become success or become password prompt.",
+                false => "Timed out waiting for privilege escalation prompt.",
+            };
+            return Err(Failure::Unreachable(message.into()));
+        }
         _ => return Err(Failure::failed(error)),
     }
     let rc = loop {

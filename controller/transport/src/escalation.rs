@@ -16,6 +16,8 @@ pub struct Become {
     pub exe: String,
     pub flags: String,
     password: Option<Secret>,
+    /// What su's prompt may say, if the user has narrowed that down.
+    su_prompts: Vec<String>,
 }
 
 /// Options of sudo whose value may follow in the same word, where an `n` is not the option `-n`.
@@ -62,7 +64,15 @@ impl Become {
             }
         }
         let user = if user.is_empty() { "root".into() } else { not_an_option("user", user)? };
-        Ok(Some(Become { user, method, exe: if exe.is_empty() { method.into() } else { exe }, flags, password }))
+        let su_prompts = if method == "su" { inputs.get(&SU_PROMPTS)? } else { Vec::new() };
+        Ok(Some(Become {
+            su_prompts,
+            user,
+            method,
+            exe: if exe.is_empty() { method.into() } else { exe },
+            flags,
+            password,
+        }))
     }
 
     /// How to run a script as the user. `token` is letters and digits that nothing else will print.
@@ -78,6 +88,7 @@ impl Become {
             ("su", _) => format!("{exe} {flags} {user} -c {}", quote(&inner)),
             _ => format!("{exe} {flags} {} -u {user} {inner}", if self.password.is_some() { "" } else { "-n" }),
         };
+        let prompt = prompt.or_else(|| (!self.su_prompts.is_empty()).then(|| self.su_prompts.join("\n")));
         let single_use = exe.split(' ').chain(flags.split(' ')).any(|flag| asks_for_login(self.method, flag));
         let terminal = self.password.is_some() && self.method != "sudo";
         let password = self.password.as_ref().map(|password| password.0.clone());

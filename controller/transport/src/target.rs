@@ -92,7 +92,11 @@ impl Login {
         let name = inputs.variable_text("ansible_connection")?;
         let name = name.or_else(|| inputs.keywords.connection.clone()).or_else(|| given.connection.clone());
         let name = name.unwrap_or_else(|| config.get(&settings::DEFAULT_TRANSPORT));
-        let timeout = inputs.pick(&settings::SSH_TIMEOUT, given.timeout)?.max(0).unsigned_abs();
+        let timeout = match short_name(&name) {
+            "local" => inputs.get(&settings::LOCAL_BECOME_TIMEOUT)?,
+            _ => inputs.pick(&settings::SSH_TIMEOUT, given.timeout)?,
+        };
+        let timeout = timeout.max(0).unsigned_abs();
         let (connection, address, user, way) = match short_name(&name) {
             "local" => ("local", "localhost".into(), LOCAL_USER.clone(), Way::Enter(Enter::local(inputs)?)),
             "ssh" | "smart" => {

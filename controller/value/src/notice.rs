@@ -1,5 +1,6 @@
 //! Warnings and the like, from wherever they arise. As with the `log` crate, the program says once where they go.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -31,6 +32,10 @@ type Sink = Box<dyn Fn(Notice) + Send + Sync>;
 static SINK: OnceLock<Sink> = OnceLock::new();
 static VERBOSITY: AtomicU8 = AtomicU8::new(0);
 
+thread_local! {
+    static COLLECTED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
 /// Only the first call counts. Until then, notices are dropped.
 pub fn set_sink(sink: impl Fn(Notice) + Send + Sync + 'static) {
     let _ = SINK.set(Box::new(sink));
@@ -44,7 +49,17 @@ pub fn verbosity() -> u8 {
     VERBOSITY.load(Relaxed)
 }
 
+/// Does `work`, and returns the warnings that it gave on this thread instead of showing them.
+pub fn collect_warnings<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    let outer = COLLECTED.replace(Some(Vec::new()));
+    (work(), COLLECTED.replace(outer).unwrap_or_default())
+}
+
 pub fn emit(level: Level, message: impl Display, origin: Option<Origin>) {
+    if level == Level::Warning && COLLECTED.with_borrow(Option::is_some) {
+        let message = message.to_string();
+        return COLLECTED.with_borrow_mut(|collected| collected.get_or_insert_default().push(message));
+    }
     if let Some(sink) = SINK.get() {
         sink(Notice { level, message: message.to_string(), origin });
     }

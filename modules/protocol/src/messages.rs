@@ -49,7 +49,7 @@ message! {
         /// Shell text. What it starts prints `marker` on a line first of all.
         pub command: String,
         pub marker: String,
-        /// The exact prompt, for a method that lets us choose it.
+        /// The prompt, when it is known. Several lines are alternatives, and the last colon may be left out.
         pub prompt: Option<String>,
         pub password: Option<String>,
         /// Whether the method reads passwords from a terminal only.

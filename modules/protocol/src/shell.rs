@@ -211,8 +211,11 @@ impl<'a> Shell<'a> {
 fn asks(text: &[u8], escalation: &Escalation) -> bool {
     let line = String::from_utf8_lossy(text.rsplit(|&byte| byte == b'\n').next().unwrap_or_default());
     let line = line.trim_end_matches(' ');
+    let Some(words) = line.strip_suffix([':', '：']).map(|words| words.trim_end().to_lowercase()) else {
+        return false;
+    };
     match &escalation.prompt {
-        Some(prompt) => line.ends_with(prompt.as_str()),
-        None => line.strip_suffix([':', '：']).is_some_and(|words| !words.ends_with(escalation.method.as_str())),
+        Some(known) => known.lines().any(|prompt| words.ends_with(&prompt.trim_end_matches(':').to_lowercase())),
+        None => !words.ends_with(escalation.method.as_str()),
     }
 }

@@ -40,7 +40,7 @@ struct Modprobe {
 
 /// The lines about one kernel module in a folder of configuration files.
 struct Mentions<'a> {
-    folder: &'static str,
+    folder: &'a str,
     /// The words that such a line starts with.
     start: Vec<&'a str>,
 }
@@ -147,4 +147,42 @@ fn run(module: &Module, args: Modprobe) -> Outcome {
 
 pub fn definition() -> Definition {
     Definition::new("modprobe", run).collection("community.general")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Args)]
+    struct Options {
+        folder: String,
+        wanted: Option<Vec<String>>,
+    }
+
+    fn set_options(module: &Module, args: Options) -> Outcome {
+        let wanted = args.wanted.as_ref().map(|words| words.iter().map(String::as_str).collect());
+        let mentions = Mentions { folder: &args.folder, start: vec!["options", "dummy"] };
+        module.exit_json().changed(mentions.converge(module, "dummy", wanted)?)
+    }
+
+    #[test]
+    fn options_are_replaced_and_other_lines_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let [own, other] = ["dummy.conf", "other.conf"].map(|name| folder.path().join(name));
+        std::fs::write(&own, "softdep dummy pre: a\n").unwrap();
+        std::fs::write(&other, "options dummy old=1\noptions dummy2 x=1\n").unwrap();
+        let changes = |wanted: Value| {
+            Definition::new("options", set_options)
+                .test(json!({"folder": folder.path(), "wanted": wanted}))
+                .run()
+                .changed()
+        };
+        assert!(changes(json!(["b=2", "a=1"])) && !changes(json!(["a=1", "b=2"])));
+        assert_eq!(
+            std::fs::read_to_string(&own).unwrap(),
+            "softdep dummy pre: a\noptions dummy b=2\noptions dummy a=1\n"
+        );
+        assert_eq!(std::fs::read_to_string(&other).unwrap(), "#options dummy old=1\noptions dummy2 x=1\n");
+        assert!(changes(Value::Null) && !changes(Value::Null));
+    }
 }

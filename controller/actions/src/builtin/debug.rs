@@ -30,7 +30,25 @@ fn run(context: &Context) -> Result<Step> {
     context.show(Shown::Always);
     Ok(Step::Done(match args.var.and(context.arg(&["var"])) {
         Some(Value::Str(expression)) => {
-            map! { expression.clone().untrusted() => context.templar.evaluate_marking(expression)? }
+            let (value, mut warnings) = notice::collect_warnings(|| context.templar.evaluate_marking(expression));
+            let value = match value? {
+                Value::Omit => {
+                    warnings.push(
+                        "The result of the `var` expression could not be omitted; a placeholder was used instead."
+                            .into(),
+                    );
+                    "<<Omit>>".into()
+                }
+                value => value,
+            };
+            let mut result = map! { expression.clone().untrusted() => value };
+            // `var: warnings` keeps its own value.
+            if result.contains_key("warnings") {
+                warnings.iter().for_each(notice::warn);
+            } else if !warnings.is_empty() {
+                result.insert("warnings", warnings.into_iter().collect::<Value>());
+            }
+            result
         }
         Some(other) => {
             let kind = other.type_name();

@@ -32,6 +32,7 @@ actions! {
     set_stats,
     setup,
     synchronize,
+    systemd,
     systemd_service,
     template,
     unarchive,

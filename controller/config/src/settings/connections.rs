@@ -81,6 +81,10 @@ crate::settings! {
     SU_FLAGS: String = "", plugin("become", "su", "become_flags"), ini("privilege_escalation.become_flags", "su_become_plugin.flags"), env("ANSIBLE_BECOME_FLAGS", "ANSIBLE_SU_FLAGS"), vars("ansible_become_flags", "ansible_su_flags");
     /// The password that su asks for. Its prompt is recognised in any language.
     SU_PASSWORD: Option<String>, plugin("become", "su", "become_pass"), ini("su_become_plugin.password"), env("ANSIBLE_BECOME_PASS", "ANSIBLE_SU_PASS"), vars("ansible_become_password", "ansible_become_pass", "ansible_su_pass");
+    /// The words that su's password prompt ends in, before its colon. By default any are accepted.
+    SU_PROMPTS: Vec<String> = "", plugin("become", "su", "prompt_l10n"), ini("su_become_plugin.localized_prompts"), env("ANSIBLE_SU_PROMPT_L10N"), vars("ansible_su_prompt_l10n");
+    /// Seconds to wait for `become` on the local connection.
+    LOCAL_BECOME_TIMEOUT: i64 = "10", plugin("connection", "local", "become_success_timeout"), vars("ansible_local_become_success_timeout");
     /// The user to become with doas.
     DOAS_USER: String = "root", plugin("become", "doas", "become_user"), ini("privilege_escalation.become_user", "doas_become_plugin.user"), env("ANSIBLE_BECOME_USER", "ANSIBLE_DOAS_USER"), vars("ansible_become_user", "ansible_doas_user");
     /// The doas program.

@@ -46,7 +46,7 @@ pub struct Unit {
     /// Its properties, as `systemctl show` prints them. Empty when no manager is running.
     pub status: Map,
     /// What `is-enabled` would print, if that is already known.
-    file_state: Option<String>,
+    pub file_state: Option<String>,
 }
 
 impl Unit {
@@ -105,9 +105,9 @@ impl Systemctl {
         Ok(Unit { found, status: Map::new(), file_state: found.then_some(file_state) })
     }
 
-    /// What `is-enabled` prints. A known answer is used only once, since a change may follow.
-    pub fn file_state(&self, name: &str, unit: &mut Unit) -> Result<String> {
-        match unit.file_state.take() {
+    /// What `is-enabled` prints.
+    pub fn file_state(&self, name: &str, unit: &Unit) -> Result<String> {
+        match unit.file_state.clone() {
             Some(state) => Ok(state),
             None => {
                 let output = self.run("is-enabled", name)?;

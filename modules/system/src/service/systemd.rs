@@ -87,9 +87,10 @@ impl Manager<'_> {
     }
 
     fn set_masked(&mut self, wanted: bool) -> Result<bool> {
-        if (self.systemctl.file_state(self.name, &mut self.unit)? == "masked") == wanted {
+        if (self.systemctl.file_state(self.name, &self.unit)? == "masked") == wanted {
             return Ok(false);
         }
+        self.unit.file_state = None;
         let verb = if wanted { "mask" } else { "unmask" };
         if let Some(complaint) = self.attempt(verb)? {
             self.require_found()?;
@@ -98,9 +99,9 @@ impl Manager<'_> {
         Ok(true)
     }
 
-    fn set_enabled(&mut self, wanted: bool) -> Result<bool> {
+    fn set_enabled(&self, wanted: bool) -> Result<bool> {
         self.require_found()?;
-        let state = self.systemctl.file_state(self.name, &mut self.unit)?;
+        let state = self.systemctl.file_state(self.name, &self.unit)?;
         let script_decides = self.systemctl.scope == Scope::System && state.is_empty();
         let enabled = ENABLED_STATES.contains(&state.as_str())
             || (script_decides && self.script.as_ref().is_some_and(|script| script.is_enabled(None)));

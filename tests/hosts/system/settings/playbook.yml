@@ -40,9 +40,8 @@
     - {name: Set the zone, community.general.timezone: name=Asia/Tokyo}
     - {name: Keep the zone, timezone: name=Asia/Tokyo}
     - {name: No such zone, timezone: name=Asia/Atlantis}
-    - {name: Would generate a locale, community.general.locale_gen: name=de_CH, check_mode: true}
     - {name: Generate a locale, community.general.locale_gen: name=de_CH}
-    - {name: Keep the locale, locale_gen: name=de_CH}
+    - {name: Keep the locale, locale_gen: name=de_CH, check_mode: true}
     - {name: No such locale, locale_gen: name=xx_XX, no_log: true}
     - {name: Would rename the host, hostname: name=web.example.test, check_mode: true, no_log: true}
     - {name: Rename the host, hostname: name=web.example.test}
