@@ -43,10 +43,9 @@ impl Sources {
                 None
             }
         };
-        let folders = inventory.source_folders().iter().map(|folder| VarsFolders::new(folder, loader.clone(), config));
         Sources {
             order: config.get(&settings::VARIABLE_PRECEDENCE).iter().filter_map(step).collect(),
-            beside_inventory: folders.collect(),
+            beside_inventory: inventory.vars_folders(loader, config).into(),
             beside_playbook: None,
             found: Arc::default(),
             inventory,
@@ -56,7 +55,7 @@ impl Sources {
     pub(crate) fn set_playbook_folder(&mut self, folder: &Arc<Path>, config: &Config, loader: &Arc<Loader>) {
         if self.beside_playbook.as_ref().is_none_or(|(current, _)| current != folder) {
             self.beside_playbook =
-                Some((folder.clone(), Arc::new(VarsFolders::new(&**folder, loader.clone(), config))));
+                Some((folder.clone(), Arc::new(self.inventory.playbook_vars_folders(folder, loader, config))));
             self.found = Arc::default();
         }
     }

@@ -50,7 +50,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     app.introduce();
     let wanted = Wanted { hosts: args.run.inventory.list_hosts, tasks: args.list_tasks, tags: args.list_tags };
     let only_reads = args.syntax_check || wanted.hosts || wanted.tasks || wanted.tags;
-    let purpose = Purpose { options: options(&args, app), connects: !only_reads, ..Purpose::default() };
+    // Inventory plugins may lie beside the playbook.
+    let first = args.playbooks.first().filter(|path| path.is_file()).map(|path| paths::absolute(path));
+    let playbook_dir = first.as_deref().and_then(Path::parent);
+    let purpose = Purpose { options: options(&args, app), playbook_dir, connects: !only_reads, ..Purpose::default() };
     let workspace = Workspace::open(&args.run, purpose, app)?;
     let files = args.playbooks.iter().map(|name| workspace.project.find_playbook(name)).collect::<Result<Vec<_>>>()?;
     workspace.require_hosts("all", app)?;
@@ -69,9 +72,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         ..Wishes::default()
     };
     let precompiler = workspace.precompiler.clone();
+    // The first playbook and its roles may bring callback plugins.
+    let mut first = files.first().map(|file| workspace.project.load_playbook(file)).transpose()?;
     workspace.run(&args.run, wishes, app, |run, project| {
         for file in &files {
-            let playbook = project.load_playbook(file)?;
+            let playbook = first.take().map_or_else(|| project.load_playbook(file), Ok)?;
             precompiler.prepare(&playbook)?;
             let outcome = run.playbook(&playbook)?;
             save_hosts_to_retry(&outcome, file, app);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ferrible_config::{Config, settings};
 use ferrible_inventory::{Context, Inventory};
 use ferrible_playbook::{split_args, warn_if_reserved};
+use ferrible_python::PythonPlugins;
 use ferrible_value::vault::{Keyring, Sources};
 use ferrible_value::{Error, Loader, Map, Result, Source, Text, Value, paths};
 
@@ -30,10 +31,7 @@ pub struct InventoryOptions {
 impl InventoryOptions {
     /// The limit is not applied yet.
     pub fn load(&self, context: &Context) -> Result<Inventory> {
-        let located = |source: &String| {
-            if source.contains(',') { source.clone() } else { Text::from(&*paths::resolve(source, None)).to_string() }
-        };
-        Inventory::load(&self.inventory.iter().map(located).collect::<Vec<_>>(), context)
+        Inventory::load_with(&self.inventory, context, Some(PythonPlugins::for_inventory(context, self.flush_cache)))
     }
 }
 

@@ -1,0 +1,3 @@
+- hosts: localhost
+  gather_facts: false
+  roles: [packed, acme.tools.greet]

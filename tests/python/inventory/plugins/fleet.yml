@@ -1,0 +1,3 @@
+plugin: fleet
+keyed_groups:
+  - {key: zone, prefix: zone}

@@ -1,0 +1,1 @@
+contested: from group_vars
