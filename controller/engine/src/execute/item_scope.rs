@@ -6,11 +6,12 @@ use ferrible_actions::Effect;
 use ferrible_config::settings;
 use ferrible_inventory::HostId;
 use ferrible_playbook::model::{Keyword, Register};
+use ferrible_template::{Overlay, Templar};
 use ferrible_value::{Error, Map, Result, Text, Value};
 use ferrible_vars::Scope;
 
 use super::Job;
-use crate::effects;
+use crate::{effects, keywords};
 
 pub(super) struct ItemScope<'a> {
     job: &'a Job,
@@ -74,6 +75,15 @@ impl<'a> ItemScope<'a> {
             }
     }
 
+    /// The variables of the host that the task is delegated to, under that host's name.
+    fn delegated_variables(&self) -> Option<Value> {
+        let scope = Overlay { top: &self.loop_vars, base: &self.base };
+        let templar = Templar::new(&self.job.shared.services.templates, &scope);
+        let name: Text = keywords::inherited(&templar, &self.job.task.frame, Keyword::DelegateTo).ok()??;
+        let variables = ferrible_template::scope_value(std::sync::Arc::new(self.base.of_delegate(&name).ok()?));
+        Some(Map::from_iter([(name, variables)]).into())
+    }
+
     /// Connection variables that nobody set still read as what the connection will use.
     fn connection_default(&self, name: &str) -> Option<Value> {
         let Job { task, shared, .. } = self.job;
@@ -98,6 +108,7 @@ impl<'a> ItemScope<'a> {
                     .or_else(|| config.get(&settings::DEFAULT_REMOTE_PORT).map(Value::from))
             }
             "timeout" | "ssh_timeout" => Some(config.get(&settings::DEFAULT_TIMEOUT).into()),
+            "delegated_vars" => self.delegated_variables(),
             "shell_executable" => Some(config.get(&settings::DEFAULT_EXECUTABLE).into()),
             _ => None,
         }

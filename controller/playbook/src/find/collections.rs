@@ -138,19 +138,18 @@ impl Finder {
         let Some(entries) = groups.and_then(|groups| groups.get(group).or(groups.get(short))) else { return Ok(None) };
         let mut members = Members::default();
         for entry in entries.as_items() {
-            match (entry.as_str(), entry.get("metadata").and_then(|metadata| metadata.get("extend_group"))) {
-                (Some(action), _) => members.actions.push(qualify(name, action)),
-                (_, Some(extended)) => {
-                    members
-                        .groups
-                        .extend(extended.as_items().iter().filter_map(Value::as_str).map(|group| qualify(name, group)));
-                }
-                _ if self.config.get(&settings::VALIDATE_ACTION_GROUP_METADATA) => {
-                    notice::warn(format!(
-                        "Invalid metadata was found for action_group {group} while loading module_defaults."
-                    ));
-                }
-                _ => {}
+            if let Some(action) = entry.as_str() {
+                members.actions.push(qualify(name, action));
+                continue;
+            }
+            let extended = entry.get("metadata").and_then(|metadata| metadata.get("extend_group"));
+            let extended = extended.map(Value::as_items).unwrap_or_default().iter().filter_map(Value::as_str);
+            members.groups.extend(extended.map(|group| qualify(name, group)));
+            if !is_metadata(entry) && self.config.get(&settings::VALIDATE_ACTION_GROUP_METADATA) {
+                notice::warn(format!(
+                    "Invalid metadata was found for action_group {group} while loading module_defaults. Expected \
+                     {{'metadata': {{'extend_group': [NAME, ...]}}}}, but got {entry}."
+                ));
             }
         }
         Ok(Some(members))
@@ -161,6 +160,14 @@ impl Finder {
 struct Members {
     actions: Vec<String>,
     groups: Vec<String>,
+}
+
+fn is_metadata(entry: &Value) -> bool {
+    let is_extension = |(key, groups): (&Value, &Value)| {
+        *key == "extend_group" && groups.as_items().iter().all(|group| group.as_str().is_some())
+    };
+    let metadata = entry.as_map().filter(|entry| entry.len() == 1).and_then(|entry| entry.get("metadata")?.as_map());
+    metadata.is_some_and(|metadata| metadata.iter().all(is_extension))
 }
 
 fn qualify(collection: &str, name: &str) -> String {
