@@ -68,6 +68,8 @@ fn build(target: &str, host: &str) -> Result<PathBuf> {
     cargo
         .args(["build", "--release", "--locked", "--package", "ferrible", "--target", target, "--target-dir"])
         .arg(&folder);
+    // It needs OpenSSL for the target, which only a native build can count on.
+    cargo.args((target == host).then_some("--features=ssh2"));
     cargo.current_dir(ferrible_tests::checkout()).envs(linker::for_cross_build(target, host));
     ensure!(cargo.status()?.success(), "ferrible did not build for {target}");
 

@@ -9,7 +9,7 @@ use ferrible_inventory::{Context, Inventory};
 use ferrible_payload::Sessions;
 use ferrible_playbook::{Project, ProjectOptions};
 use ferrible_python::PythonPlugins;
-use ferrible_report::{Reporters, Wishes};
+use ferrible_report::Wishes;
 use ferrible_template::Environment;
 use ferrible_value::{Error, Loader, Result, notice};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -111,16 +111,16 @@ impl Workspace {
         app: &App,
         work: impl FnOnce(&mut Run, &Project) -> Result<Exit>,
     ) -> Result<Exit> {
-        let Workspace { loader, templates, project, inventory, options, .. } = self;
         let output = flags.output.clone();
         let wishes = Wishes {
-            check: options.check,
+            check: self.options.check,
             stream: output.stream,
             events: output.events,
             report: output.report,
             ..wishes
         };
-        let reporter = Box::new(Reporters::new(app.screen.clone(), &app.config, &wishes, &|_, _| Ok(None))?);
+        let reporter = Box::new(crate::callbacks::reporters(&self, &wishes, app)?);
+        let Workspace { loader, templates, project, inventory, options, .. } = self;
         let sessions = Arc::new(Sessions::new(&PAYLOADS));
         let mut run = Run::new(Setup {
             config: app.config.clone(),

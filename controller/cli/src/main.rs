@@ -1,6 +1,7 @@
 //! The `ferrible` binary, which also answers to the names of Ansible's commands.
 
 mod app;
+mod callbacks;
 mod check;
 mod commands;
 mod exit;

@@ -19,7 +19,9 @@ from jinja2 import Undefined
 
 # Requests that other glue modules serve, each with a function `serve(host, **request)`. One is imported when first used.
 SERVED_BY = {
+    "callback": "ferrible_callbacks",
     "action": "ferrible_actions",
+    "inventory": "ferrible_inventory",
 }
 
 

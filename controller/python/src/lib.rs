@@ -6,4 +6,5 @@ mod plugins;
 
 pub use installation::Installation;
 pub use modules::{Bundle, Libraries, ModuleCode, plain_result};
-pub use plugins::PythonPlugins;
+pub use plugins::{ActionRequest, Errand, ErrandKind, PythonPlugins};
+pub use plugins::{PythonCallbacks, Terminal};

@@ -15,4 +15,5 @@ mod results;
 mod screen;
 
 pub use reporters::{Foreign, Reporters, Wishes};
+pub use results::show_notices;
 pub use screen::{Color, Screen, Stream, printable};

@@ -144,7 +144,7 @@ pub(crate) fn is_loop_summary(result: &TaskResult) -> bool {
 }
 
 /// Shows the warnings that came with a result, and then the cause of a failure.
-pub(crate) fn show_notices(screen: &Screen, result: &TaskResult, error_stream: Stream) {
+pub fn show_notices(screen: &Screen, result: &TaskResult, error_stream: Stream) {
     let listed = |key| result.data.get(key).map(Value::as_items).unwrap_or_default();
     listed("warnings").iter().for_each(|warning| screen.warn(warning));
     for deprecation in listed("deprecations") {

@@ -12,7 +12,10 @@ use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use parking_lot::{Condvar, Mutex};
 
 const GLUE: &[(&str, &str)] = &[
+    ("ferrible_actions", include_str!("../../glue/ferrible_actions.py")),
     ("ferrible_variables", include_str!("../../glue/ferrible_variables.py")),
+    ("ferrible_callbacks", include_str!("../../glue/ferrible_callbacks.py")),
+    ("ferrible_inventory", include_str!("../../glue/ferrible_inventory.py")),
     ("ferrible_wire", include_str!("../../glue/ferrible_wire.py")),
     ("ferrible_server", include_str!("../../glue/ferrible_server.py")),
     ("ferrible_plain", include_str!("../../glue/ferrible_plain.py")),

@@ -1,6 +1,9 @@
 //! Python filter, test and lookup plugins, which run on the controller in a helper that starts when one is first used.
 
+mod actions;
+mod callbacks;
 mod helper;
+mod inventory;
 mod questions;
 mod wire;
 
@@ -15,6 +18,8 @@ use ferrible_template::{PluginKind, Plugins, Scope, Templar};
 use ferrible_value::{Loader, Map, Result, Text, Value, map, notice, paths};
 use parking_lot::Mutex;
 
+pub use self::actions::{ActionRequest, Errand, ErrandKind};
+pub use self::callbacks::{PythonCallbacks, Terminal};
 use self::helper::Helper;
 use crate::Installation;
 
