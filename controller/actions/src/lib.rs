@@ -7,6 +7,7 @@ mod async_job;
 mod builtin;
 mod context;
 mod effect;
+mod python_action;
 mod registry;
 mod services;
 mod step;

@@ -100,10 +100,7 @@ pub fn run(context: &Context) -> Result<Step> {
             Some(action) => (action.run)(context),
             None => context.call(name, context.args.clone()).map(Step::Call),
         },
-        Provider::Files { action_plugin: Some(path), .. } => Err(Error::new(format!(
-            "'{written}' is a Python action plugin ({}), which ferrible cannot run.",
-            path.display()
-        ))),
+        Provider::Files { action_plugin: Some(_), .. } => crate::python_action::run(context),
         Provider::Files { module: Some(path), .. } => user_module::run(context, path),
         Provider::Files { .. } | Provider::Templated => {
             Err(Error::new(format!("couldn't resolve module/action '{written}'.")))

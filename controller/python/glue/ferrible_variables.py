@@ -16,6 +16,7 @@ class Variables(MutableMapping[str, Any]):
         self._controller, self._codec, self._host = controller, codec, host
         # A list of the one value, or an empty one for a name that is known to be absent.
         self._known: dict[str, list[Any]] = {}
+        self._changed: set[str] = set()
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._known:
@@ -26,6 +27,7 @@ class Variables(MutableMapping[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._known[name] = [value]
+        self._changed.add(name)
 
     def __delitem__(self, name: str) -> None:
         self._known[name] = []
@@ -40,9 +42,12 @@ class Variables(MutableMapping[str, Any]):
     def __bool__(self) -> bool:
         return True
 
+    def changes(self) -> dict[str, Any]:
+        return {name: self[name] for name in self._changed if name in self}
+
     def copy(self) -> Variables:
         copy = Variables(self._controller, self._codec, self._host)
-        copy._known = dict(self._known)
+        copy._known, copy._changed = dict(self._known), set(self._changed)
         return copy
 
     __copy__ = copy

@@ -29,6 +29,7 @@ mod templar;
 pub use analysis::{Analysis, PluginUse};
 pub use environment::Environment;
 pub use file::FileOptions;
+pub use filters::dictionaries::merge as combine;
 pub use plugins::{PluginKind, Plugins};
 pub use scope::{Overlay, Scope, scope_value};
 pub use syntax::Syntax;

@@ -75,9 +75,7 @@ impl<'a> Execution<'a> {
     fn items(&self, repeat: &Loop, scope: &ItemScope) -> Result<List> {
         let templar = self.templar(scope);
         match repeat {
-            Loop::With { lookup, terms } => {
-                Ok(templar.lookup_for(lookup, terms.clone(), Some(&self.task.action.written))?.into())
-            }
+            Loop::With { lookup, terms } => Ok(templar.lookup(lookup, terms.clone())?.into()),
             Loop::List(raw) => match templar.render(raw).map_err(|error| error.at(raw.origin()))? {
                 Value::List(items) => Ok(items),
                 other => {

@@ -50,7 +50,8 @@ fn combine(
     })
 }
 
-fn merge(mut lower: Map, upper: &Map, recursive: bool, list_merge: &str) -> Map {
+/// `lower | combine(upper, recursive=.., list_merge=..)`.
+pub fn merge(mut lower: Map, upper: &Map, recursive: bool, list_merge: &str) -> Map {
     if lower.is_empty() || lower == *upper {
         return upper.clone();
     }

@@ -7,17 +7,17 @@ use crate::Templar;
 use crate::builtin::{Builtin, Keywords, builtin};
 use crate::search::path_of;
 
-/// The option by which `with_first_found` passes the task's action.
-pub(super) const ACTION: &str = "_action";
+/// The option that marks a call as `with_first_found`.
+pub(super) const IN_LOOP: &str = "_in_loop";
 
 pub(super) const LOOKUP: Builtin = builtin!(first_found(templar, terms, options));
 
 fn first_found(templar: &Templar, terms: &[Value], options: Keywords) -> Result<Vec<Value>> {
     let options: Map = options.0.into_iter().collect();
-    if !options.contains_key(ACTION) {
+    if !options.contains_key(IN_LOOP) {
         terms.iter().chain(options.values()).try_for_each(|term| templar.resolve(term).map(drop))?;
     }
-    let action = options.text(ACTION).cloned().or_else(|| templar.root_scope().action()).unwrap_or_default();
+    let action = templar.root_scope().action().unwrap_or_default();
     let subdir = [("template", "templates"), ("var", "vars")].into_iter().find(|(word, _)| action.contains(word));
     let mut search = Search { templar, options: options.clone(), candidates: Vec::new() };
     match terms {

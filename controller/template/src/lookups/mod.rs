@@ -65,12 +65,6 @@ pub(crate) const ALL: &[Builtin] = &[
 impl Templar<'_> {
     /// The items of `with_NAME`, given its terms as they were written.
     pub fn lookup(&self, name: &str, terms: Value) -> Result<Vec<Value>> {
-        self.lookup_for(name, terms, None)
-    }
-
-    /// Like [`Templar::lookup`]. `with_first_found` looks in `templates/`, `vars/` or `files/`, as the action's name
-    /// suggests.
-    pub fn lookup_for(&self, name: &str, terms: Value, action: Option<&str>) -> Result<Vec<Value>> {
         let is_first_found = name.rsplit('.').next() == Some("first_found");
         let run = || {
             let terms = match self.prepare(&terms)? {
@@ -78,7 +72,7 @@ impl Templar<'_> {
                 terms if terms.type_name() == "list" => self.iterate(&terms)?.into_vec(),
                 term => vec![term],
             };
-            let options = is_first_found.then(|| (first_found::ACTION.into(), action.into()));
+            let options = is_first_found.then(|| (first_found::IN_LOOP.into(), true.into()));
             let found = self.run_lookup(name, &terms, options.as_slice())?;
             Ok(self.finish(&found, Purpose::Result)?.as_items().to_vec())
         };

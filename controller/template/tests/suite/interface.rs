@@ -99,10 +99,10 @@ fn markers_stand_in_for_what_fails() {
 
 #[test]
 fn with_loops_take_their_terms_as_written() {
-    let terms = yaml("{items: '{{ ll }}', found: ['{{ nope }}.yml', main.yml]}");
+    let terms = yaml("{items: '{{ ll }}', found: ['{{ nope }}.yml', vars/main.yml]}");
     render_with(|templar| {
         assert_eq!(Value::from(templar.lookup("items", terms["items"].clone()).unwrap()).to_string(), "[1, 2, 3]");
-        let found = templar.lookup_for("first_found", terms["found"].clone(), Some("include_vars")).unwrap();
+        let found = templar.lookup("first_found", terms["found"].clone()).unwrap();
         assert_eq!(found, [Value::from(project().join("vars/main.yml").as_path())]);
     });
 }
