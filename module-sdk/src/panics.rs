@@ -12,6 +12,9 @@ thread_local! {
 }
 
 pub(crate) fn catch<T>(what: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if cfg!(panic = "abort") {
+        return work();
+    }
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let others = panic::take_hook();

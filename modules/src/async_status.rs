@@ -45,9 +45,9 @@ pub fn definition() -> Definition {
 fn run(module: &Module, args: AsyncStatus) -> Outcome {
     let file = args.folder.join(&args.jid);
     let path = file.to_string_lossy();
-    let known = json!({
+    let mut known = json!({
         "started": true, "finished": true, "stdout": "", "stderr": "", "stdout_lines": [], "stderr_lines": [],
-        "ansible_job_id": args.jid, "results_file": path,
+        "ansible_job_id": args.jid,
     });
     // An id often comes from a registered result, and must not lead out of the folder.
     let record = if args.jid.contains('/') { Err(ErrorKind::NotFound.into()) } else { std::fs::read(&file) };
@@ -61,14 +61,14 @@ fn run(module: &Module, args: AsyncStatus) -> Outcome {
         }
         return module.exit_json().with(known).with(json!({"started": false, "finished": false, "erased": path}));
     }
+    known["results_file"] = path.into();
     match crate::call::parse_object(&record) {
-        Some(record) => {
-            let mut result = module.exit_json().with(known);
-            if !record.contains_key("changed") {
-                result = result.changed(false);
-            }
-            result.with(Value::Object(record))
+        // The controller splits a finished command's output into lines.
+        Some(record) if record.contains_key("stdout") => {
+            known.as_object_mut().into_iter().for_each(|known| known.retain(|key, _| !key.ends_with("_lines")));
+            module.exit_json().with(known).with(Value::Object(record))
         }
+        Some(record) => module.exit_json().with(known).with(Value::Object(record)),
         None if record.is_empty() => module.exit_json().with(known).set("finished", false),
         None => {
             module.fail_json(format!("Could not parse job output: {}", String::from_utf8_lossy(&record))).with(known)

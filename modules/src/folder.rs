@@ -38,7 +38,7 @@ impl Folder {
         let mut outcome = Err(io::Error::other("there is none to try"));
         for parent in parents.iter().map(|parent| expand(parent)) {
             match Folder::create_under(&parent) {
-                Ok(folder) if access(&folder.path.join(OWNER_FILE), AccessFlags::X_OK).is_ok() => {
+                Ok(folder) if folder.allows_programs() => {
                     outcome.iter().for_each(Folder::remove);
                     return Ok(folder);
                 }
@@ -70,6 +70,10 @@ impl Folder {
     /// A task may clear out the parent, after which anyone could make a folder of the same name.
     pub fn is_intact(&self) -> bool {
         is_same(&self.lock, &self.path)
+    }
+
+    pub fn allows_programs(&self) -> bool {
+        access(&self.path.join(OWNER_FILE), AccessFlags::X_OK).is_ok()
     }
 
     pub fn descriptor(&self) -> RawFd {

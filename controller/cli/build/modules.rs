@@ -78,7 +78,11 @@ impl Cargo {
     fn build(&self, target: &str, optimised: bool) -> Result<PathBuf> {
         let mut flags = vec!["-Cstrip=symbols"];
         flags.extend(target.contains("linux").then_some("-Ctarget-feature=+crt-static"));
-        flags.extend(optimised.then_some("--cfg=ferrible_lean"));
+        if optimised {
+            flags.push("--cfg=ferrible_lean");
+            // Nothing unwinds in this profile, and macOS insists on the tables all the same.
+            flags.extend(target.contains("linux").then_some("-Cforce-unwind-tables=no"));
+        }
         let (profile, folder) = if optimised { ("payload", "payload") } else { ("dev", "debug") };
         let mut command = Command::new(env::var("CARGO")?);
         command.current_dir(&self.workspace).args(["build", "--locked", "--package=ferrible-modules", "--bins"]);

@@ -142,15 +142,15 @@ impl Dialer<'_> {
             return Ok(Ok(platform));
         }
         let name = random_name()?;
-        let mut install = |packed, content: &[&[u8]]| {
+        let mut install = |packed, content: &[u8]| {
             host.install(&Image { packed, content, platform: &pattern }, &login.folders, &name)
         };
         let mut outcome = Err(Refusal::NoGzip);
         if login.transport().is_remote() {
-            outcome = core.with_gzip(|parts| install(true, parts))?;
+            outcome = install(true, core.gzipped())?;
         }
         if matches!(outcome, Err(Refusal::NoGzip)) {
-            outcome = install(false, &[core.inflated()?])?;
+            outcome = install(false, core.inflated()?)?;
         }
         Ok(match outcome {
             Ok(()) => Ok(platform),

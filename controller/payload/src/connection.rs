@@ -270,8 +270,7 @@ impl Connection {
             Supply::Artifact(artifact) => artifact.store(self.remote),
             Supply::Extra => {
                 let extra = &self.platform.extra;
-                Store { blob: extra.blob(EXTRA), packed: true, content: extra.with_gzip(|parts| parts.concat()) }
-                    .encode()
+                Store { blob: extra.blob(EXTRA), packed: true, content: extra.gzipped().to_vec() }.encode()
             }
         }
     }

@@ -27,6 +27,7 @@ pub struct Binary {
     crc32: u32,
     size: u32,
     pub hash: &'static str,
+    gzipped: OnceLock<Vec<u8>>,
     inflated: OnceLock<Option<Vec<u8>>>,
 }
 
@@ -80,13 +81,14 @@ impl Platform {
 
 impl Binary {
     pub const fn new(deflated: &'static [u8], crc32: u32, size: u32, hash: &'static str) -> Binary {
-        Binary { deflated, crc32, size, hash, inflated: OnceLock::new() }
+        Binary { deflated, crc32, size, hash, gzipped: OnceLock::new(), inflated: OnceLock::new() }
     }
 
     /// The member between gzip's header and trailer: every host has gzip, but only GNU's reads a zip archive.
-    pub(crate) fn with_gzip<T>(&self, consume: impl FnOnce(&[&[u8]]) -> T) -> T {
+    pub(crate) fn gzipped(&self) -> &[u8] {
         const HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
-        consume(&[HEADER, self.deflated, &[self.crc32.to_le_bytes(), self.size.to_le_bytes()].concat()])
+        self.gzipped
+            .get_or_init(|| [HEADER, self.deflated, &self.crc32.to_le_bytes(), &self.size.to_le_bytes()].concat())
     }
 
     pub(crate) fn inflated(&self) -> std::io::Result<&[u8]> {

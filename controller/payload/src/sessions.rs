@@ -167,7 +167,7 @@ impl Sessions {
         let pool = &self.0;
         pool.slot(host_name, &target.login);
         let cancelled = || pool.interrupted.load(Relaxed);
-        let _place = pool.place(&cancelled)?;
+        let (_place, _loan) = (pool.place(&cancelled)?, notice::lend_terminal());
         let dialer = Dialer { login: &target.login, pace: &pool.pace, cancelled: &cancelled };
         crate::raw::run(&dialer, target, command, executable, timeout)
     }
@@ -213,6 +213,7 @@ impl Pool {
 
     fn connect(&self, login: &Login, state: &mut SlotState, reported: bool) -> Result<Arc<Lease>, Failure> {
         *state = SlotState::Empty;
+        let _loan = notice::lend_terminal();
         let closings = self.closings.load(Relaxed);
         let cancelled = || self.interrupted.load(Relaxed) || self.closings.load(Relaxed) != closings;
         let lease = self.place(&cancelled).and_then(|place| {

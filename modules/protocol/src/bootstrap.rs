@@ -24,9 +24,18 @@ pub fn interpreter(marker: &str) -> String {
 pub struct Image<'a> {
     /// Whether `content` is in gzip's format, whose checksum is then verified.
     pub packed: bool,
-    pub content: &'a [&'a [u8]],
+    pub content: &'a [u8],
     /// What `uname -sm` may say, as a shell pattern.
     pub platform: &'a str,
+}
+
+impl Image<'_> {
+    /// Each piece is sent when the last has been read. Given more at once, sshd copies its whole buffer for every packet
+    /// that it adds, which took four times the CPU of the transfer itself.
+    fn pieces(&self) -> std::slice::Chunks<'_, u8> {
+        let count = if self.packed { self.content.len().div_ceil(600 << 10) } else { 1 };
+        self.content.chunks(self.content.len().div_ceil(count.max(1)).max(1))
+    }
 }
 
 pub enum Refusal {
@@ -59,7 +68,14 @@ impl Bootstrap<'_, '_> {
     /// Uploads the binary to the first of the folders where it runs, and starts it.
     pub fn install(&mut self, image: &Image, mut folders: &[String], name: &str) -> io::Result<Result<(), Refusal>> {
         while !folders.is_empty() {
-            let mut reply = self.ask(&upload_script(image, folders, name), image.content)?;
+            let mut pieces = image.pieces();
+            let mut reply = self.ask(&upload_script(image, folders, name), pieces.next().unwrap_or_default())?;
+            while reply == "more"
+                && let Some(piece) = pieces.next()
+            {
+                self.shell.send(piece)?;
+                reply = self.shell.reply(self.marker)?;
+            }
             // A short upload means that the input has ended, and then this second step never arrives.
             if reply == "stored" {
                 reply = self.ask(&format!("{RUN}; {GIVE_UP}"), &[])?;
@@ -74,10 +90,10 @@ impl Bootstrap<'_, '_> {
         Ok(Err(Refusal::NoFolder))
     }
 
-    fn ask(&mut self, script: &str, content: &[&[u8]]) -> io::Result<String> {
+    fn ask(&mut self, script: &str, content: &[u8]) -> io::Result<String> {
         // The blank lines end whatever a failed upload left unread.
         self.shell.send(format!("\n\n\n\n{} {script}\n", self.marker).as_bytes())?;
-        content.iter().try_for_each(|part| self.shell.send(part))?;
+        self.shell.send(content)?;
         self.shell.reply(self.marker)
     }
 }
@@ -90,10 +106,11 @@ const GIVE_UP: &str = r#"[ -z "$_d" ] || rm -rf "$_d"; _d=; echo "$_k failed $_n
 
 /// A folder is used only if nobody else can rename what is made in it: it is the user's own, or root's and sticky.
 fn upload_script(image: &Image, folders: &[String], name: &str) -> String {
-    let size: usize = image.content.iter().map(|part| part.len()).sum();
+    let reads: Vec<_> = image.pieces().map(|piece| format!("head -c {}", piece.len())).collect();
+    let (first, all) = (reads.first().map_or("true", String::as_str), reads.join(r#"; echo "$_k more" >&3; "#));
     let folders: Vec<_> = folders.iter().map(|folder| quote_path(folder)).collect();
     let (folders, platform) = (folders.join(" "), image.platform);
-    let refuse = |reply: &str| format!(r#"{{ head -c {size} >/dev/null; {reply}; continue; }}"#);
+    let refuse = |reply: &str| format!(r#"{{ {first} >/dev/null; {reply}; continue; }}"#);
     let mut steps = vec![r#"_d=; _n=; trap '[ ! -d "$_d" ] || rm -rf "$_d"' EXIT; trap exit HUP INT PIPE TERM"#.into()];
     if platform != "*" {
         let refusal = refuse(r#"echo "$_k platform $_u""#);
@@ -114,8 +131,8 @@ fn upload_script(image: &Image, folders: &[String], name: &str) -> String {
         refuse(GIVE_UP)
     ));
     steps.push(match image.packed {
-        true => format!("head -c {size} | {UNPACK} && {{ {RUN}; }}; {GIVE_UP}"),
-        false => format!(r#"if head -c {size} >"$_p"; then echo "$_k stored"; else {GIVE_UP}; fi"#),
+        true => format!("{{ {{ {all}; }} | {UNPACK}; }} 3>&1 && {{ {RUN}; }}; {GIVE_UP}"),
+        false => format!(r#"if {all} >"$_p"; then echo "$_k stored"; else {GIVE_UP}; fi"#),
     });
     // The one-pass loop gives `continue` somewhere to go.
     format!("for _o in 1; do {}; done", steps.join("; "))

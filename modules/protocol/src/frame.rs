@@ -45,6 +45,8 @@ pub enum Kind {
     Stored,
     /// From a child to its session: a file to remove if the child is killed.
     Litter,
+    /// From a child to its session: where it panicked.
+    Panic,
     /// Up: a become session should be replaced, since a new login would differ from it.
     Retire,
     /// Up: the session has cleaned up, and is leaving.
@@ -54,11 +56,11 @@ pub enum Kind {
 
 impl Kind {
     /// In the order of their numbers on the wire.
-    pub const ALL: [Kind; 19] = {
+    pub const ALL: [Kind; 20] = {
         use Kind::*;
         [
             Setup, Request, Cancel, Result, Failure, TimedOut, Progress, Want, Chunk, End, Credit, Enough, Need, Store,
-            Stored, Litter, Retire, Goodbye, Heartbeat,
+            Stored, Litter, Panic, Retire, Goodbye, Heartbeat,
         ]
     };
 

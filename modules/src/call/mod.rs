@@ -63,6 +63,15 @@ impl Call<'_> {
         std::mem::forget(self);
     }
 
+    /// The panic's message may hold a secret, so only its place is told.
+    fn report_panics(&self) {
+        let (Some(Ok(socket)), id) = (self.socket.as_ref().map(UnixStream::try_clone), self.id) else { return };
+        std::panic::set_hook(Box::new(move |panic| {
+            let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+            let _ = Frame::new(Kind::Panic, id, format!("The module panicked{place}.")).write(&socket);
+        }));
+    }
+
     fn set_environment(&self) -> io::Result<()> {
         for (name, value) in &self.request.environment {
             if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
@@ -117,6 +126,7 @@ impl Call<'_> {
     }
 
     fn run_builtin(&self, module: &Definition) -> io::Result<(Vec<u8>, &'static Link)> {
+        self.report_panics();
         let request = &self.request;
         let (link, mut args) = self.link_and_args()?;
         let settings: [(_, Value); 4] = [

@@ -39,17 +39,28 @@ pub fn run(shipped: Shipped, program: &Path, temp_dir: &Path, as_module: bool) -
 
 /// From `rc`, `stdout` and `stderr`.
 pub fn module_result(output: Value) -> Value {
-    printed_object(output["stdout"].as_str().unwrap_or_default()).unwrap_or_else(|| {
-        json!({
+    let Some(mut result) = printed_object(output["stdout"].as_str().unwrap_or_default()) else {
+        return json!({
             "failed": true, "msg": "The module printed no JSON object.",
             "rc": output["rc"], "module_stdout": output["stdout"], "module_stderr": output["stderr"],
-        })
-    })
+        });
+    };
+    if output["stderr"].as_str().is_some_and(|said| !said.is_empty()) {
+        result["stderr"] = output["stderr"].clone();
+    }
+    result
 }
 
 /// A module may print other lines before and after its result.
 fn printed_object(stdout: &str) -> Option<Value> {
     let start = if stdout.starts_with('{') { 0 } else { stdout.find("\n{")? };
     let end = stdout.rfind('}')?;
-    super::parse_object(stdout.get(start..=end)?.as_bytes()).map(Value::Object)
+    let mut result = super::parse_object(stdout.get(start..=end)?.as_bytes())?;
+    let junk = stdout[end + 1..].trim();
+    if !junk.is_empty()
+        && let Value::Array(warnings) = result.entry("warnings").or_insert(json!([]))
+    {
+        warnings.push(format!("Module invocation had junk after the JSON data: {junk}").into());
+    }
+    Some(result.into())
 }

@@ -45,6 +45,7 @@ impl Session<'_> {
             let Some(job) = self.jobs.get_mut(index).filter(|job| job.id == id) else { return };
             match frame.kind {
                 Kind::Litter => job.note_litter(&frame),
+                Kind::Panic => self.fail(id, frame.text()),
                 kind if kind.ends_call() => {
                     self.leaving.push(self.jobs.remove(index).finish());
                     if freshness::of_rules() != self.rules {

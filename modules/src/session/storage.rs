@@ -18,6 +18,8 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub struct Storage {
     pub setup: Setup,
     folder: Option<Folder>,
+    /// Takes the programs if a task remounts the first folder noexec, as hardening roles do.
+    second: Option<Folder>,
     kept: Option<PathBuf>,
     binary: (PathBuf, File),
     /// The calls that wait for a program. The first to want each one has asked upstream.
@@ -31,7 +33,14 @@ impl Storage {
         // As the shell named it, since a chroot may have no /proc to ask.
         let path = std::path::absolute(std::env::args_os().next().unwrap_or_default())?;
         let file = File::open(&path)?;
-        Ok(Storage { setup: Setup::default(), folder, kept: None, binary: (path, file), needs: Vec::new() })
+        Ok(Storage {
+            setup: Setup::default(),
+            folder,
+            second: None,
+            kept: None,
+            binary: (path, file),
+            needs: Vec::new(),
+        })
     }
 
     pub fn set_up(&mut self, setup: Setup) {
@@ -68,6 +77,16 @@ impl Storage {
         Ok(&self.folder.insert(folder).path)
     }
 
+    fn folder_for_programs(&mut self) -> io::Result<&Path> {
+        self.folder()?;
+        if let Some(folder) = self.folder.as_ref().filter(|folder| folder.allows_programs()) {
+            return Ok(&folder.path);
+        }
+        let second =
+            self.second.take().filter(Folder::is_intact).map_or_else(|| Folder::create(&self.setup.folders), Ok)?;
+        Ok(&self.second.insert(second).path)
+    }
+
     /// The path of the running binary, while it is certain that no other user can have put something else there.
     pub fn own_path(&self) -> Option<&str> {
         let (path, file) = &self.binary;
@@ -84,7 +103,7 @@ impl Storage {
     pub fn path_of(&mut self, blob: &Blob) -> io::Result<PathBuf> {
         let parent = match &self.kept {
             Some(kept) if kept.symlink_metadata().is_ok_and(|about| is_mine(&about)) => kept,
-            _ => self.folder()?,
+            _ => self.folder_for_programs()?,
         };
         Ok(parent.join(&blob.hash).join(&blob.name))
     }
@@ -100,10 +119,10 @@ impl Storage {
     }
 
     pub fn descriptors(&self) -> impl Iterator<Item = RawFd> {
-        self.folder.iter().map(Folder::descriptor).chain([self.binary.1.as_raw_fd()])
+        self.folder.iter().chain(&self.second).map(Folder::descriptor).chain([self.binary.1.as_raw_fd()])
     }
 
     pub fn remove(&self) {
-        self.folder.iter().for_each(Folder::remove);
+        self.folder.iter().chain(&self.second).for_each(Folder::remove);
     }
 }

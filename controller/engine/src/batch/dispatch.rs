@@ -76,6 +76,10 @@ impl Batch<'_> {
         let _turn = self.throttles.turn(job.task.id, throttle).await;
         let width = self.run.pool.limit().min(throttle.unwrap_or(usize::MAX));
         if width > 1 {
+            if hosts.len() > width && throttle.is_none() && !self.connected_ahead.get() && job.always_connects() {
+                self.connected_ahead.set(true);
+                job.connect_ahead(&self.run.snapshot(), hosts);
+            }
             return self.dispatch_together(job, hosts, width, finish).await;
         }
         // One at a time, each host sees what the one before it set.

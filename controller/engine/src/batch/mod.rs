@@ -45,6 +45,7 @@ pub(crate) struct Batch<'a> {
     /// The play's layers, until the roles or the hosts in play change.
     layers: RefCell<Option<Arc<Layers>>>,
     ending: Cell<Ending>,
+    connected_ahead: Cell<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,6 +70,7 @@ impl<'a> Batch<'a> {
             roles: RefCell::new(plan.play.roles.clone()),
             layers: RefCell::default(),
             ending: Cell::default(),
+            connected_ahead: Cell::new(false),
         }
     }
 

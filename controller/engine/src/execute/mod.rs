@@ -1,5 +1,6 @@
 //! One task for one host, on a worker thread. Nothing here changes the run: it says what should change.
 
+mod ahead;
 mod arguments;
 mod attempt;
 mod item;

@@ -2,7 +2,7 @@
 
 use ferrible_actions::{Engine, News};
 use ferrible_inventory::Inventory;
-use ferrible_playbook::model::Keyword;
+use ferrible_playbook::model::{Frame, Keyword};
 use ferrible_template::{Overlay, Templar};
 use ferrible_transport::{Keywords, Target};
 use ferrible_value::{Error, Map, Result, Text, Value, map};
@@ -55,21 +55,23 @@ impl Remote<'_> {
     }
 
     fn keywords(&self) -> Result<Keywords> {
-        let (templar, frame) = (self.templar, &self.execution.task.frame);
-        let text = |keyword| {
-            Ok::<_, Error>(keywords::inherited::<Text>(templar, frame, keyword)?.map(|text| text.to_string()))
-        };
-        Ok(Keywords {
-            connection: text(Keyword::Connection)?,
-            remote_user: text(Keyword::RemoteUser)?,
-            port: keywords::inherited(templar, frame, Keyword::Port)?,
-            r#become: keywords::inherited(templar, frame, Keyword::Become)?,
-            become_user: text(Keyword::BecomeUser)?,
-            become_method: text(Keyword::BecomeMethod)?,
-            become_flags: text(Keyword::BecomeFlags)?,
-            become_exe: text(Keyword::BecomeExe)?,
-        })
+        connection_keywords(self.templar, &self.execution.task.frame)
     }
+}
+
+pub(super) fn connection_keywords(templar: &Templar, frame: &Frame) -> Result<Keywords> {
+    let text =
+        |keyword| Ok::<_, Error>(keywords::inherited::<Text>(templar, frame, keyword)?.map(|text| text.to_string()));
+    Ok(Keywords {
+        connection: text(Keyword::Connection)?,
+        remote_user: text(Keyword::RemoteUser)?,
+        port: keywords::inherited(templar, frame, Keyword::Port)?,
+        r#become: keywords::inherited(templar, frame, Keyword::Become)?,
+        become_user: text(Keyword::BecomeUser)?,
+        become_method: text(Keyword::BecomeMethod)?,
+        become_flags: text(Keyword::BecomeFlags)?,
+        become_exe: text(Keyword::BecomeExe)?,
+    })
 }
 
 impl Engine for Remote<'_> {
