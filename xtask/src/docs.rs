@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use ferrible_docs::{Page, markdown};
 use serde_json::Value;
 
-/// Write the module reference under docs/modules
+/// Write docs/settings.md, and the module reference under docs/modules
 #[derive(clap::Args)]
 pub struct Docs {
     /// The ferrible to ask
@@ -35,12 +35,16 @@ impl Docs {
             pages.iter().map(|page| (markdown::file_name(page), markdown::page(page))).collect();
         wanted.insert("README.md".into(), markdown::index(&pages));
         let folder = ferrible_tests::checkout().join("docs/modules");
+        let settings = ferrible_tests::checkout().join("docs/settings.md");
         if self.check {
+            let settings_are_current = fs::read_to_string(&settings).is_ok_and(|old| old == crate::settings::page());
+            ensure!(settings_are_current, "docs/settings.md is out of date: run `cargo xtask docs`");
             let is_current =
                 |(name, text): (&String, &String)| fs::read_to_string(folder.join(name)).is_ok_and(|old| old == *text);
             let all_current = wanted.iter().all(is_current) && fs::read_dir(&folder)?.count() == wanted.len();
             ensure!(all_current, "docs/modules is out of date: run `cargo xtask docs`");
         } else {
+            fs::write(settings, crate::settings::page())?;
             let _ = fs::remove_dir_all(&folder);
             fs::create_dir_all(&folder)?;
             wanted.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;

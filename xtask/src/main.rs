@@ -7,6 +7,7 @@ mod docs;
 mod faults;
 mod options;
 mod parity;
+mod settings;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;

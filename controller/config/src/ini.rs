@@ -1,5 +1,6 @@
 //! INI files, as Python's configparser reads ansible.cfg.
 
+use ferrible_pycompat::text;
 use ferrible_value::{Error, Result, Source};
 use indexmap::IndexMap;
 
@@ -36,7 +37,7 @@ impl Ini {
         let mut ini = Ini::default();
         // The key that a line indented further than this would continue.
         let mut open: Option<(String, usize)> = None;
-        for (index, raw) in text.strip_prefix('\u{feff}').unwrap_or(text).lines().enumerate() {
+        for (index, raw) in text::splitlines(text.strip_prefix('\u{feff}').unwrap_or(text)).enumerate() {
             let fail = |problem: String| Err(Error::options(problem).at(source.at(index + 1, 0)));
             let line = without_comment(raw, dialect).trim();
             if line.is_empty() {

@@ -119,9 +119,13 @@ impl<'a> Templar<'a> {
             }
             None => {}
         }
-        let raw = match self.scope.get(name) {
+        let raw = self.scope.get(name);
+        if let (Some(choice), Some(raw)) = (&self.env.settings.on_untrusted, &raw) {
+            Templar::notice_untrusted(raw, choice)?;
+        }
+        let raw = match raw {
             Some(raw) if raw.needs_rendering() && !matches!(raw, Value::Object(_)) => raw,
-            plain => return plain.map(|plain| self.notice_untrusted(plain)).transpose(),
+            plain => return Ok(plain),
         };
         let volatile_calls = self.volatile_calls();
         self.rendered.borrow_mut().insert(name.into(), None);
@@ -134,17 +138,19 @@ impl<'a> Templar<'a> {
         prepared.map(Some)
     }
 
-    fn notice_untrusted(&self, value: Value) -> Result<Value> {
-        let looks_like_template = |text: &&Text| text.contains("{{") || text.contains("{%");
-        if let Some(choice) = &self.env.settings.on_untrusted
-            && let Some(text) = value.as_text().filter(looks_like_template)
-        {
-            if choice == "error" {
-                return Err(Error::template(UNTRUSTED).at(text.origin()));
+    fn notice_untrusted(value: &Value, choice: &str) -> Result<()> {
+        match value {
+            Value::List(items) => items.iter().try_for_each(|item| Templar::notice_untrusted(item, choice))?,
+            Value::Map(entries) => entries.values().try_for_each(|item| Templar::notice_untrusted(item, choice))?,
+            Value::Str(text) if !text.is_trusted() && (text.contains("{{") || text.contains("{%")) => {
+                if choice == "error" {
+                    return Err(Error::template(UNTRUSTED).at(text.origin()));
+                }
+                notice::warn_at(UNTRUSTED, text.origin());
             }
-            notice::warn_at(UNTRUSTED, text.origin());
+            _ => {}
         }
-        Ok(value)
+        Ok(())
     }
 
     /// One more level of recursion, if the limit allows.

@@ -2,6 +2,7 @@
 
 mod secrets;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -60,7 +61,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let scope = scope(&args, place, &workspace, app)?;
 
     let (host, name) = (&args.host, &args.variable);
-    let definitions = scope.definitions(name)?;
+    let mut definitions = scope.definitions(name)?;
+    // One line can count at two levels, as when the inventory and the playbook share a folder.
+    let mut seen = HashSet::new();
+    definitions.retain(|definition| definition.origin.is_none_or(|origin| origin.line == 0 || seen.insert(origin)));
     let later = playbook
         .iter()
         .flat_map(|playbook| &playbook.plays)
