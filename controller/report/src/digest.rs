@@ -70,7 +70,7 @@ impl Digest {
 }
 
 /// A command's own last word says more than the message about its exit code.
-fn message(result: &TaskResult) -> String {
+pub(crate) fn message(result: &TaskResult) -> String {
     let field = |key| result.data.get(key).and_then(Value::as_str).map(str::trim).filter(|text| !text.is_empty());
     let parts = [field("msg").or(field("censored")), field("stderr").and_then(|text| text.lines().last())];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")

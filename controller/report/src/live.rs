@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use ferrible_events::{Event, Progress, Reporter};
 use ferrible_pycompat::size::bytes_to_human;
-use ferrible_value::Text;
+use ferrible_value::{Text, notice};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 use unicode_width::UnicodeWidthChar;
@@ -43,6 +43,9 @@ impl Live {
         let (board, (stop, stopped)) = (live.board.clone(), mpsc::channel());
         let tick = move || {
             while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if notice::is_terminal_lent() {
+                    continue;
+                }
                 let (columns, rows) = screen.terminal_size().unwrap_or_default();
                 // The lock is held while drawing, so that a host which has just finished is not drawn after all.
                 let board = board.lock();

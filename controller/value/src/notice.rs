@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use crate::Origin;
 
@@ -86,5 +86,26 @@ pub fn deprecate(message: impl Display, version: &str, origin: impl Into<Option<
 pub fn verbose(level: u8, message: impl Display) {
     if verbosity() >= level {
         emit(Level::Verbose(level), message, None);
+    }
+}
+
+static TERMINAL_LOANS: AtomicUsize = AtomicUsize::new(0);
+
+/// While one of these lives, another program may be asking the operator something, as ssh does about a new host key.
+pub struct TerminalLoan(());
+
+pub fn lend_terminal() -> TerminalLoan {
+    TERMINAL_LOANS.fetch_add(1, Relaxed);
+    TerminalLoan(())
+}
+
+/// Whether redrawing the terminal could wipe out such a question.
+pub fn is_terminal_lent() -> bool {
+    TERMINAL_LOANS.load(Relaxed) > 0
+}
+
+impl Drop for TerminalLoan {
+    fn drop(&mut self) {
+        TERMINAL_LOANS.fetch_sub(1, Relaxed);
     }
 }

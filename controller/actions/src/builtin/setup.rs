@@ -1,7 +1,7 @@
 use ferrible_payload::Call;
 use ferrible_value::{Map, Result};
 
-use crate::{Builtin, Context, Step};
+use crate::{Builtin, Context, Shown, Step};
 
 pub(super) fn action() -> Builtin {
     Builtin::new("setup", |context| call(context, context.args.clone()).map(Step::Call)).supports_async()
@@ -9,6 +9,7 @@ pub(super) fn action() -> Builtin {
 
 /// The `python` facts describe the interpreter that Ansible would have used.
 pub(super) fn call(context: &Context, args: Map) -> Result<Call> {
+    context.show(Shown::Never);
     context.call("setup", with_interpreter(context, args))
 }
 

@@ -5,6 +5,7 @@ mod builtin;
 mod collections;
 mod folder;
 mod kind;
+mod rejected;
 mod routing;
 mod site;
 
@@ -19,6 +20,7 @@ use parking_lot::RwLock;
 pub use builtin::{BUILTIN, LEGACY, short_name};
 pub use collections::{Collection, split_name};
 pub use kind::Kind;
+use rejected::Rejected;
 use routing::Route;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -51,6 +53,7 @@ pub struct Resolved {
 pub struct Finder {
     config: Arc<Config>,
     stand_ins: HashSet<String>,
+    rejected: OnceLock<Result<Rejected>>,
     added: RwLock<Added>,
     configured: [OnceLock<Vec<PathBuf>>; Kind::ALL.len()],
     package_folders: OnceLock<Vec<PathBuf>>,
@@ -94,6 +97,7 @@ impl Finder {
         Finder {
             stand_ins: native.into_iter().filter(stands_in).collect(),
             config,
+            rejected: OnceLock::new(),
             added: RwLock::default(),
             configured: Default::default(),
             package_folders: OnceLock::new(),
@@ -164,7 +168,10 @@ impl Finder {
         if let Some(known) = self.actions.read().get(&key) {
             return Ok(known.clone());
         }
+        let rejected = self.rejected.get_or_init(|| Rejected::read(&self.config)).as_ref().map_err(Error::clone)?;
+        rejected.refuse(name)?;
         let resolved = self.resolve(name, collections, false)?.map(Arc::new);
+        resolved.iter().try_for_each(|resolved| rejected.refuse(&resolved.name))?;
         self.actions.write().insert(key, resolved.clone());
         Ok(resolved)
     }

@@ -35,8 +35,8 @@ impl Page {
             "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n\
              <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
              <meta name=viewport content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{style}</style>\n\
-             <h1>{title}</h1>\n<p class=note>Started {began}, took {took}.</p>\n{errors}{recap}{failures}\
-             <h2>Tasks</h2>\n<p class=note>{legend}</p>\n{plays}{diffs}</html>\n",
+             <h1>{title}</h1>\n<p class=note>Started {began}, took {took}.</p>\n{errors}{recap}\
+             <h2>Tasks</h2>\n<p class=note>{legend}</p>\n{plays}{failures}{diffs}</html>\n",
             style = include_str!("style.css"),
             began = self.began.format("%Y-%m-%d %H:%M:%S %z"),
             took = seconds(total),

@@ -12,8 +12,9 @@ use ferrible_value::{Result, Text};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
+use crate::live::fit;
 use crate::results::{Format, as_json, cause, is_loop_summary, item_label, shown_data};
-use crate::{callbacks, diff, errors, files};
+use crate::{callbacks, diff, digest, errors, files};
 
 /// Written when dropped, so that a run which stops on an error has its page too.
 pub(crate) struct Page {
@@ -101,7 +102,11 @@ impl Page {
         let cause = cause(result).map(|error| errors::describe(&error) + "\n\n").unwrap_or_default();
         let body =
             vec![(cause, Some(crate::Color::Error)), (as_json(&shown_data(result, false).into(), Some(2)), None)];
-        self.failures.push(Detail { anchor: anchor.clone(), title: title(result), body });
+        self.failures.push(Detail {
+            anchor: anchor.clone(),
+            title: format!("{}. {}", title(result), fit(&digest::message(result), 200)),
+            body,
+        });
         if let Some(cell) = self.cell(result) {
             cell.link = Some(anchor);
         }

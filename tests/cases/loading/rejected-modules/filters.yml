@@ -1,0 +1,2 @@
+filter_version: "1.0"
+module_rejectlist: [tempfile]

@@ -1,0 +1,3 @@
+- hosts: localhost
+  tasks:
+    - tempfile:
