@@ -1,9 +1,11 @@
+use std::time::Duration;
+
 use ferrible_config::settings;
 use ferrible_playbook::model::Provider;
 use ferrible_sdk::Args;
-use ferrible_value::{Map, Result, Value, map};
+use ferrible_value::{Error, ErrorKind, Map, Result, Value, map, notice};
 
-use crate::{Builtin, Context, Reach, Shown, Step, user_module};
+use crate::{Builtin, Context, Modes, Reach, Shown, Step, user_module};
 
 /// Gather facts with the modules that the `facts_modules` setting names, by default `setup`.
 ///
@@ -12,11 +14,27 @@ use crate::{Builtin, Context, Reach, Shown, Step, user_module};
 #[args(supports_check_mode)]
 #[expect(dead_code, reason = "any name is an option, so these are declared for the documentation alone")]
 struct GatherFacts {
-    /// Accepted for compatibility. The modules run one after another.
+    /// Hold each module to `gather_timeout`. The modules run one after another either way.
     parallel: Option<bool>,
 }
 
 const SETUP_ONLY: [&str; 3] = ["gather_subset", "gather_timeout", "filter"];
+
+/// The values of `ansible_network_os` that have a module for facts, each with its collection.
+const NETWORK_SYSTEMS: [&str; 12] = [
+    "arista.eos.eos",
+    "cisco.asa.asa",
+    "cisco.ios.ios",
+    "cisco.iosxr.iosxr",
+    "cisco.nxos.nxos",
+    "community.network.ironware",
+    "extreme.exos.exos",
+    "extreme.slxos.slxos",
+    "extreme.voss.voss",
+    "frr.frr.frr",
+    "junipernetworks.junos.junos",
+    "vyos.vyos.vyos",
+];
 
 pub(super) fn action() -> Builtin {
     Builtin::with_options::<GatherFacts>("gather_facts", Reach::Host, run)
@@ -24,17 +42,15 @@ pub(super) fn action() -> Builtin {
 
 fn run(context: &Context) -> Result<Step> {
     context.show(Shown::Never);
-    let modules = context.config().for_host(&settings::FACTS_MODULES, &|name| context.engine.remote_variable(name))?;
     let mut all = map! { "ansible_facts" => Map::new() };
     let mut failures = Map::new();
-    for name in &modules {
-        let name = if name == "smart" { "ansible.legacy.setup" } else { name };
+    for name in &modules(context)? {
         let mut result = gather(context, name)?;
         if result.flag("failed") {
             failures.insert(name, result);
         } else if !result.flag("skipped") {
             result.remove("invocation");
-            all.merge(&result);
+            all = ferrible_template::combine(all, &result, true, "append_rp");
         }
     }
     if !failures.is_empty() {
@@ -46,26 +62,58 @@ fn run(context: &Context) -> Result<Step> {
     Ok(Step::Done(all))
 }
 
+/// The modules to run, with `smart` replaced by the one that suits the host.
+fn modules(context: &Context) -> Result<Vec<String>> {
+    let mut modules =
+        context.config().for_host(&settings::FACTS_MODULES, &|name| context.engine.remote_variable(name))?;
+    let Some(position) = modules.iter().position(|name| name == "smart") else { return Ok(modules) };
+    modules.remove(position);
+    let has_setup = modules.iter().any(|name| is_setup(name));
+    let Some(system) = context.engine.remote_variable("ansible_network_os")?.filter(Value::is_truthy) else {
+        modules.extend((!has_setup).then(|| "ansible.legacy.setup".into()));
+        return Ok(modules);
+    };
+    let system = system.to_text();
+    if NETWORK_SYSTEMS.iter().any(|known| system == *known || known.rsplit('.').next() == Some(&system)) {
+        modules.push(format!("{system}_facts"));
+    } else if modules.is_empty() {
+        let error = Error::new(format!("No fact modules available for the network OS '{system}'."));
+        return Err(error.with_help("Name one in the facts_modules setting."));
+    }
+    if has_setup {
+        notice::warn("Detected 'setup' module and a network OS is set: its facts may be the controller's.");
+    }
+    Ok(modules)
+}
+
+fn is_setup(module: &str) -> bool {
+    module.rsplit('.').next() == Some("setup")
+}
+
 fn gather(context: &Context, name: &str) -> Result<Map> {
     let action = context.services.project.resolve(context.task, &name.into())?;
-    let is_setup = action.resolved.rsplit('.').next() == Some("setup");
+    let is_setup = is_setup(&action.resolved);
     let mut args = context.engine.defaults_of(&action.resolved)?;
     let is_passed = |key: &Value| *key != "parallel" && (is_setup || !SETUP_ONLY.iter().any(|option| key == option));
     args.update(&context.args.iter().filter(|(key, value)| is_passed(key) && !value.is_none()).collect());
+
+    // setup keeps to `gather_timeout` by itself.
+    let limit =
+        context.arg(&["gather_timeout"]).and_then(Value::to_int).filter(|_| !is_setup && context.args.flag("parallel"));
+    let limit = limit.map(|seconds| Duration::from_secs(seconds.unsigned_abs()));
+    let limit = limit.filter(|limit| context.modes.timeout.is_none_or(|timeout| *limit < timeout));
+    let modes = Modes { timeout: limit.or(context.modes.timeout), ..context.modes };
+    let what = (context.task, &action, &args);
+    let inner = Context::new(context.services, context.engine, what, context.host, context.templar, modes);
     let step = match &action.provider {
-        Provider::Files { module: Some(path), .. } => user_module::run(
-            &Context::new(
-                context.services,
-                context.engine,
-                (context.task, &action, &args),
-                context.host,
-                context.templar,
-                context.modes,
-            ),
-            path,
-        )?,
-        _ if is_setup => Step::Call(super::setup::call(context, args)?),
-        _ => Step::Call(context.call(&action.resolved, args)?),
+        Provider::Files { module: Some(path), .. } => user_module::run(&inner, path),
+        _ if is_setup => super::setup::call(&inner, args.clone()).map(Step::Call),
+        _ => inner.call(&action.resolved, args.clone()).map(Step::Call),
     };
-    context.finish(step)
+    match step.and_then(|step| inner.finish(step)) {
+        Err(error) if error.kind() == ErrorKind::TimedOut && limit.is_some() => {
+            Ok(map! { "failed" => true, "msg" => "Timeout exceeded" })
+        }
+        result => result,
+    }
 }

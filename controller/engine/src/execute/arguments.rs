@@ -21,12 +21,11 @@ impl Execution<'_> {
         let finalize = || {
             let mut own = self.task.args.clone();
             let mut args = self.module_defaults(&action.resolved, templar)?;
-            let mut whole = Vec::from_iter(self.task.args_template.iter().map(Value::from));
-            if own.text(RAW_PARAMS).is_some_and(|raw| raw.is_template()) && !is_free_form(&action.resolved) {
-                whole.extend(own.remove(RAW_PARAMS));
+            if let Some(template) = &self.task.args_template {
+                args.update(&as_arguments(&template.into(), false, templar)?);
             }
-            for template in &whole {
-                args.update(&as_arguments(template, templar)?);
+            if own.text(RAW_PARAMS).is_some_and(|raw| raw.is_template()) && !is_free_form(&action.resolved) {
+                args.update(&as_arguments(&own.remove(RAW_PARAMS).unwrap_or_default(), true, templar)?);
             }
             args.update(&own);
             // A secret that is only stored stays encrypted until something uses it.
@@ -34,11 +33,16 @@ impl Execution<'_> {
             let render = if stores { Templar::render_to_store } else { Templar::render };
             render_entries_with(&args, unrendered, templar, render)
         };
-        finalize().map_err(|error: Error| {
+        let args = finalize().map_err(|error: Error| {
             error
                 .context(format!("Finalization of task args for '{}' failed.", action.resolved))
                 .at(action.written.origin())
-        })
+        })?;
+        if args.contains_key(RAW_PARAMS) && refuses_raw_params(action) {
+            let error = Error::new(format!("Action '{}' does not support raw params.", action.resolved));
+            return Err(error.at(action.written.origin()));
+        }
+        Ok(args)
     }
 
     /// Their values are not rendered yet, since the task's own may replace them.
@@ -46,7 +50,7 @@ impl Execution<'_> {
         let mut args = Map::new();
         if self.task.frame.has(Keyword::ModuleDefaults) {
             for defaults in self.job.shared.services.project.module_defaults(self.task, module)? {
-                args.update(&as_arguments(&defaults, templar)?);
+                args.update(&as_arguments(&defaults, false, templar)?);
             }
         }
         Ok(args)
@@ -108,12 +112,18 @@ fn render_entries_with<'t>(
 }
 
 /// A mapping as it is, or what a template that stands for one gives.
-fn as_arguments(raw: &Value, templar: &Templar) -> Result<Map> {
+fn refuses_raw_params(action: &Action) -> bool {
+    let Provider::Builtin(name) = &action.provider else { return false };
+    let takes_a_name = name.starts_with("include_") || name.starts_with("import_") || name == "meta";
+    !takes_a_name && !is_free_form(&action.resolved) && !matches!(name.as_str(), "add_host" | "group_by" | "set_fact")
+}
+
+fn as_arguments(raw: &Value, may_be_text: bool, templar: &Templar) -> Result<Map> {
     match if raw.as_map().is_some() { raw.clone() } else { templar.render(raw)? } {
         Value::Map(args) => Ok(args),
         Value::Omit | Value::None => Ok(Map::new()),
         // Text that a template gave is never split into options: it may have come from a host.
-        text @ Value::Str(_) => Ok(map! { RAW_PARAMS => text }),
+        text @ Value::Str(_) if may_be_text => Ok(map! { RAW_PARAMS => text }),
         other => {
             Err(Error::new(format!("Task args must resolve to a 'dict', not '{}'.", other.type_name()))
                 .at(raw.origin()))

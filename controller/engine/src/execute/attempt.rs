@@ -57,6 +57,12 @@ impl Execution<'_> {
         let templar = self.templar(scope);
         let begun = || {
             if let Some(condition) = keywords::first_false(&templar, "when", self.task.frame.gathered(Keyword::When))? {
+                // As in ansible-core, `when` does not excuse a `delegate_to` that names no host.
+                if let Some(name) = keywords::inherited::<Text>(&templar, &self.task.frame, Keyword::DelegateTo)?
+                    && name.is_empty()
+                {
+                    self.delegate(name, scope)?;
+                }
                 return Ok(Begun::Finished(self.skipped(condition, &templar).into()));
             }
             if is_include(self.task) {

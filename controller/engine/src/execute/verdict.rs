@@ -68,7 +68,9 @@ impl Execution<'_> {
                 *item = self.await_result(self.attempt(prepared, scope, &self.templar(scope), None), prepared);
             }
         }
-        item.data.update(&map! { "attempts" => limit, "failed" => true });
+        // Running out of attempts is a failure, unless `failed_when` has said that the last one was none.
+        let failed = item.data.get("failed_when_result").is_none_or(Value::is_truthy);
+        item.data.update(&map! { "attempts" => limit, "failed" => failed });
         Ok(())
     }
 

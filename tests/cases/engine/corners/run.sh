@@ -1,0 +1,2 @@
+# ansible-core labels the failure with the unrendered template.
+play playbook.yml | sed "s/ -> {{ '' }}//"
