@@ -1,0 +1,3 @@
+seq 100000 >lines
+play playbook.yml
+cksum lines
