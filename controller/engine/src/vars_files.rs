@@ -49,6 +49,9 @@ fn first_found(play: &Play, entry: &Value, templar: &Templar, loader: &Loader) -
         return match loader.load(&path)? {
             Value::Map(vars) => Ok(vars),
             Value::None => Ok(Map::new()),
+            Value::List(parts) if parts.iter().all(|part| part.as_map().is_some()) => {
+                Ok(parts.iter().filter_map(Value::as_map).flatten().collect())
+            }
             other => {
                 let message = format!(
                     "Invalid vars_files file {}: it holds a {}, not a mapping.",

@@ -89,9 +89,11 @@ fn to_nice_json(
 }
 
 /// `'{"a": 1}' | from_json` is `{'a': 1}`.
-fn from_json(templar: &Templar, text: Value, _profile: Option<Text>) -> Result<Value> {
+fn from_json(templar: &Templar, text: Value, profile: Option<Text>) -> Result<Value> {
+    // An inventory's JSON marks what is unsafe, so the rest is as trusted as the text that it came in.
+    let keeps_trust = profile.is_some_and(|profile| profile == "inventory_legacy");
     match &text {
-        Value::Str(text) => reader(templar).json(text),
+        Value::Str(text) => yaml::Reader { trusted: keeps_trust && text.is_trusted(), ..reader(templar) }.json(text),
         Value::Bytes(bytes) => reader(templar).json(&text::from_bytes(bytes)),
         other => {
             Err(Error::new(format_args!("the JSON object must be str, bytes or bytearray, not {}", other.type_name())))

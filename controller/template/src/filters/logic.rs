@@ -56,7 +56,10 @@ fn mandatory(Lazy(value): Lazy, message: Option<Text>) -> Result<Value> {
 
 /// `1 | type_debug` is `'int'`.
 fn type_debug(Lazy(value): Lazy) -> &'static str {
-    type_name(&value)
+    match &value {
+        Value::Vault(vaulted) if vaulted.decrypt().is_err() => "VaultExceptionMarker",
+        _ => type_name(&value),
+    }
 }
 
 /// `now() | attr('year')` is `now().year`. Unlike a dot, it never finds a dictionary's entry.

@@ -19,6 +19,7 @@ pub(super) const METHODS: &[Builtin] = &[
     builtin!(isoformat(date, sep = "T", timespec = "auto")),
     builtin!(timestamp(date)),
     builtin!(date(date)),
+    builtin!(time(date)),
     builtin!(weekday(date)),
     builtin!(isoweekday(date)),
     builtin!(isocalendar(date)),
@@ -244,6 +245,11 @@ fn timestamp(date: Date) -> f64 {
 
 fn date(date: Date) -> Date {
     Date::Day(wall_clock(&date).date())
+}
+
+/// There is no type for a time of day, so this is the text that Python's prints as.
+fn time(date: Date) -> String {
+    Date::Naive(wall_clock(&date)).iso_format(' ').split_once(' ').unwrap_or_default().1.into()
 }
 
 fn weekday(date: Date) -> i64 {

@@ -1,0 +1,4 @@
+- hosts: web
+  vars:
+    port: 8443
+  roles: [app]

@@ -1,0 +1,6 @@
+cache:
+  hosts:
+    cache-[a:b]:
+      raw: !unsafe "{{ not_a_template }}"
+  children:
+    empty:

@@ -1,0 +1,1 @@
+role: from host_vars
