@@ -24,7 +24,8 @@
           # Default-Start: 2 3 4 5
           # Default-Stop: 0 1 6
           ### END INIT INFO
-          case $1 in start) touch /run/legacy ;; stop) rm -f /run/legacy ;; status) test -e /run/legacy || exit 3 ;; esac
+          . /lib/lsb/init-functions
+          case $1 in start) touch /run/legacy ;; stop) rm -f /run/legacy ;; status) test -e /run/legacy && echo legacy is running || exit 3 ;; esac
     - {name: Reload the manager, systemd: daemon_reload=true}
     - {name: Would start, service: name=nap state=started enabled=true, check_mode: true}
     - {name: Start, service: name=nap state=started enabled=true}
@@ -52,13 +53,14 @@
     - {name: A missing service, service: name=missing state=stopped}
     - {name: A glob, systemd: name=nap* state=stopped}
     - {name: No wish, systemd: name=nap}
-    - {name: Enable a script, sysvinit: name=legacy enabled=true, no_log: true}
-    - {name: It is enabled for systemd too, service: name=legacy enabled=true}
-    - {name: Would start a script, sysvinit: name=legacy state=started, check_mode: true}
-    - {name: Start a script, sysvinit: name=legacy state=started}
-    - {name: Keep a script, sysvinit: name=legacy state=started enabled=true}
-    - {name: Stop a script, sysvinit: name=legacy state=stopped}
-    - {name: Disable a script, service: name=legacy enabled=false}
+    - {name: Enable a script, sysvinit: name=legacy enabled=true, no_log: true, tags: once}
+    - {name: Tell systemd, systemd: daemon_reload=true}
+    - {name: It is enabled for systemd too, service: name=legacy enabled=true, tags: once}
+    - {name: Would start a script, sysvinit: name=legacy state=started, check_mode: true, tags: once}
+    - {name: Start a script, sysvinit: name=legacy state=started, tags: once}
+    - {name: Keep a script, sysvinit: name=legacy state=started enabled=true, tags: once}
+    - {name: Stop a script, sysvinit: name=legacy state=stopped, tags: once}
+    - {name: Disable a script, service: name=legacy enabled=false, tags: once}
     - {name: A missing script, sysvinit: name=missing state=started}
     - {name: List services, service_facts: , no_log: true}
     - debug:

@@ -1,3 +1,3 @@
 play -v playbook.yml
 # Without -v nothing reads "status", and the unit's state comes from systemd's socket.
-play playbook.yml
+play --skip-tags once playbook.yml
