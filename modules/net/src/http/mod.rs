@@ -10,8 +10,7 @@ mod tls;
 mod url;
 
 pub use client::{Body, Client, Redirects, Request};
-pub(crate) use connect::enable_tls;
-pub use connect::require_tls;
+pub use connect::{enable_tls, require_tls};
 use ferrible_sdk::prelude::*;
 pub use response::Response;
 pub use url::{Url, decode};

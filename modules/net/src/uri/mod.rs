@@ -155,6 +155,7 @@ fn run(module: &Module, args: Uri) -> Outcome {
             }
         }
         _ if args.return_content || is_json => content = response.bytes()?,
+        _ if expected && response.status >= 300 => drop(result.insert("body".into(), "".into())),
         _ => {}
     }
     if let Some(dest) = &dest {

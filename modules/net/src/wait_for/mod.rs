@@ -44,6 +44,7 @@ struct WaitFor {
     #[arg(default = "started")]
     state: State,
     /// A regular expression to find in the file, or in what the port sends. `^` and `$` match at each line.
+    /// It has no effect on waiting for something to be gone.
     search_regex: Option<String>,
     /// How many seconds to wait in all.
     #[arg(default = 300)]
@@ -80,6 +81,11 @@ pub fn definition() -> Definition {
 }
 
 fn run(module: &Module, args: WaitFor) -> Outcome {
+    let started = Instant::now();
+    wait(module, args, started).set("elapsed", started.elapsed().as_secs())
+}
+
+fn wait(module: &Module, args: WaitFor, started: Instant) -> Outcome {
     let (port, path) =
         (args.port.filter(|port| *port != 0), args.path.as_deref().filter(|path| *path != Path::new("")));
     match (port, path, args.state) {
@@ -100,7 +106,6 @@ fn run(module: &Module, args: WaitFor) -> Outcome {
     let searched = args.search_regex.as_ref().map(|pattern| format!("search string {pattern} in "));
     let gone = matches!(args.state, State::Absent | State::Stopped);
 
-    let started = Instant::now();
     let longest_pause = seconds(args.sleep);
     let pause = if module.supplied("sleep") { longest_pause } else { FIRST_PAUSE };
     let clock = Clock { deadline: started + seconds(args.timeout), pause, longest_pause };
@@ -119,10 +124,9 @@ fn run(module: &Module, args: WaitFor) -> Outcome {
                 || connect(&args, port, &clock).map_or(Ok(false), |stream| sends(stream, regex.as_ref(), &clock));
             (clock.until(answers)?, format!("{}{}:{port}", searched.unwrap_or_default(), args.host))
         }
-        (_, Some(path)) if gone => (
-            clock.until(|| Ok(!holds(path, regex.as_ref(), &mut Groups::default())?))?,
-            format!("{} to be absent.", path.display()),
-        ),
+        (_, Some(path)) if gone => {
+            (clock.until(|| Ok(!holds(path, None, &mut groups)?))?, format!("{} to be absent.", path.display()))
+        }
         (_, Some(path)) => (
             clock.until(|| holds(path, regex.as_ref(), &mut groups))?,
             format!("{}{}", searched.as_deref().unwrap_or("file "), path.display()),
@@ -132,11 +136,8 @@ fn run(module: &Module, args: WaitFor) -> Outcome {
             (true, String::new())
         }
     };
-    let elapsed = started.elapsed().as_secs();
     if !arrived {
-        return Err(
-            Error::new(args.msg.unwrap_or(format!("Timeout when waiting for {awaited}"))).set("elapsed", elapsed)
-        );
+        return Err(Error::new(args.msg.unwrap_or(format!("Timeout when waiting for {awaited}"))));
     }
     Ok(Report::new().with(json!({
         "state": args.state,
@@ -145,7 +146,6 @@ fn run(module: &Module, args: WaitFor) -> Outcome {
         "search_regex": args.search_regex,
         "match_groups": groups.numbered,
         "match_groupdict": groups.named,
-        "elapsed": elapsed,
     })))
 }
 

@@ -123,9 +123,11 @@ fn specs(step: &Step) -> Result<&[String]> {
 
 fn failure(output: Output) -> Error {
     let lines = output.stdout.lines().chain(output.stderr.lines());
-    let unmatched = lines
-        .filter_map(|line| line.split_once("No match for argument: ").or(line.split_once("filtering for argument: ")));
-    let failures: Vec<_> = unmatched.map(|(_, spec)| format!("No package {spec} available.")).collect();
+    let unmatched = lines.filter_map(|line| match line.split_once(" for argument: ")? {
+        ("No match", spec) => Some(format!("No package {spec} available.")),
+        (_, spec) => Some(format!("{spec} {line}")),
+    });
+    let failures: Vec<_> = unmatched.collect();
     let complaint = output.stderr.trim().trim_start_matches("Error: ");
     let message = match complaint {
         _ if !failures.is_empty() => "Failed to install some of the specified packages".to_owned(),

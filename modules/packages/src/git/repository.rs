@@ -113,7 +113,7 @@ impl<'a> Repository<'a> {
             }
             // mv also crosses file systems.
             tool::command("mv")?.arg("--").args([&before, &now]).check()?;
-            write_atomic(&self.folder.join(".git"), &text::to_bytes(&format!("gitdir: {}\n", text::from_os(&now))))?;
+            write_atomic(&self.folder.join(".git"), &text::to_bytes(&format!("gitdir: {}", text::from_os(&now))))?;
             self.git_dir.clone_from(&now);
         }
         Ok(Some((before, now)))
