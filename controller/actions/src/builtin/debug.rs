@@ -42,6 +42,10 @@ fn run(context: &Context) -> Result<Step> {
                 value => value,
             };
             let mut result = map! { expression.clone().untrusted() => value };
+            // Showing `ansible_facts` is not returning them.
+            if result.contains_key("ansible_facts") {
+                context.effect(crate::Effect::Facts(ferrible_value::Map::new()));
+            }
             // `var: warnings` keeps its own value.
             if result.contains_key("warnings") {
                 warnings.iter().for_each(notice::warn);

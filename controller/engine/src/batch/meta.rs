@@ -79,7 +79,8 @@ impl Batch<'_> {
                 chosen.push(host);
             } else {
                 let reason = skip_reason(&action, &name);
-                let data = map! { "changed" => false, "skipped" => true, "msg" => &reason, "skip_reason" => &reason };
+                let message = if action == "end_host" { reason.replace("False", "false") } else { action.to_string() };
+                let data = map! { "changed" => false, "skipped" => true, "msg" => message, "skip_reason" => &reason };
                 self.say_meta(2, &reason);
                 self.run.emit(Event::HostFinished(Arc::new(self.result(info, host, Status::Skipped, data))));
             }
