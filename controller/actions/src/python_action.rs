@@ -23,7 +23,13 @@ pub(crate) fn run(context: &Context) -> Result<Step> {
     if result.flag("_ansible_verbose_always") {
         context.show(Shown::Always);
     }
-    result.entries_mut().retain(|key, _| !key.as_str().is_some_and(|key| key.starts_with("_ansible_")));
+    result
+        .entries_mut()
+        .retain(|key, _| !key.as_str().is_some_and(|key| key.starts_with("_ansible_") && key != "_ansible_no_log"));
+    let awaits_job = context.modes.async_limit.is_some() && !context.modes.poll.is_zero();
+    if awaits_job && !["ansible_job_id", "failed", "skipped"].iter().any(|key| result.flag(key)) {
+        return Ok(Step::failed("No job id was returned by the async task"));
+    }
     Ok(Step::Done(result))
 }
 

@@ -5,7 +5,7 @@ use ferrible_playbook::model::Provider;
 use ferrible_sdk::Args;
 use ferrible_value::{Error, ErrorKind, Map, Result, Value, map, notice};
 
-use crate::{Builtin, Context, Modes, Reach, Shown, Step, user_module};
+use crate::{Builtin, Context, Modes, Reach, Sent, Shown, Step, user_module};
 
 /// Gather facts with the modules that the `facts_modules` setting names, by default `setup`.
 ///
@@ -14,7 +14,7 @@ use crate::{Builtin, Context, Modes, Reach, Shown, Step, user_module};
 #[args(supports_check_mode)]
 #[expect(dead_code, reason = "any name is an option, so these are declared for the documentation alone")]
 struct GatherFacts {
-    /// Hold each module to `gather_timeout`. The modules run one after another either way.
+    /// Run the modules at the same time, and hold each to `gather_timeout`.
     parallel: Option<bool>,
 }
 
@@ -44,8 +44,13 @@ fn run(context: &Context) -> Result<Step> {
     context.show(Shown::Never);
     let mut all = map! { "ansible_facts" => Map::new() };
     let mut failures = Map::new();
-    for name in &modules(context)? {
-        let mut result = gather(context, name)?;
+    let modules = modules(context)?;
+    let mut started: Box<dyn Iterator<Item = _>> = Box::new(modules.iter().map(|name| start(context, name)));
+    if context.args.flag("parallel") {
+        started = Box::new(started.collect::<Vec<_>>().into_iter());
+    }
+    for (name, wait) in modules.iter().zip(started) {
+        let mut result = wait?()?;
         if result.flag("failed") {
             failures.insert(name, result);
         } else if !result.flag("skipped") {
@@ -90,7 +95,8 @@ fn is_setup(module: &str) -> bool {
     module.rsplit('.').next() == Some("setup")
 }
 
-fn gather(context: &Context, name: &str) -> Result<Map> {
+/// Sends a module's call, and gives a function that waits for its result.
+fn start<'a>(context: &'a Context, name: &str) -> Result<Box<dyn FnOnce() -> Result<Map> + 'a>> {
     let action = context.services.project.resolve(context.task, &name.into())?;
     let is_setup = is_setup(&action.resolved);
     let mut args = context.engine.defaults_of(&action.resolved)?;
@@ -110,10 +116,12 @@ fn gather(context: &Context, name: &str) -> Result<Map> {
         _ if is_setup => super::setup::call(&inner, args.clone()).map(Step::Call),
         _ => inner.call(&action.resolved, args.clone()).map(Step::Call),
     };
-    match step.and_then(|step| inner.finish(step)) {
+    let started = step.and_then(|step| inner.start(step, None, &|| Ok(())));
+    let wait = |sent: Sent| sent.wait(&|news| context.engine.report(news));
+    Ok(Box::new(move || match started.and_then(|started| started.map_or_else(Ok, wait)) {
         Err(error) if error.kind() == ErrorKind::TimedOut && limit.is_some() => {
             Ok(map! { "failed" => true, "msg" => "Timeout exceeded" })
         }
         result => result,
-    }
+    }))
 }

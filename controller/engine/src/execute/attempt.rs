@@ -174,7 +174,11 @@ impl Execution<'_> {
         let mut item = Item { no_log, diff, shown, delegate, late_action, ..Item::default() };
         let culprit = if matches!(state, Ok(Ok(_))) { "Module failed." } else { "Action failed." };
         match state.and_then(|state| state.map_or_else(Ok, |sent| sent.wait(&|news| self.report(news, prepared)))) {
-            Ok(returned) => item.data = verdict::normalize(returned),
+            Ok(mut returned) => {
+                // An action plugin may ask for its result to be hidden.
+                item.no_log |= returned.remove("_ansible_no_log").is_some_and(|hide| hide.is_truthy());
+                item.data = verdict::normalize(returned);
+            }
             Err(error) => {
                 let timed_out = error.kind() == ErrorKind::TimedOut;
                 item.fail(error.context("Task failed.").at(self.task.origin));
