@@ -12,12 +12,22 @@ use crate::{Context, HostId, Inventory};
 
 pub(super) fn read(path: &Path, inventory: &mut Inventory, context: &Context) -> Result<()> {
     let (output, errors) = run(path, &["--list"])?;
-    if !errors.is_empty() && context.config.get(&settings::INVENTORY_SCRIPT_STDERR) {
+    let result = read_groups(&output, path, inventory, context);
+    if !errors.is_empty() && (result.is_err() || context.config.get(&settings::INVENTORY_SCRIPT_STDERR)) {
         notice::warn(format_args!("The inventory script {} said: {errors}", path.display()));
     }
+    result
+}
+
+fn read_groups(output: &str, path: &Path, inventory: &mut Inventory, context: &Context) -> Result<()> {
     let reader = context.loader.reader(Source::file(paths::absolute(path), None));
     let unusable = |error: Error| error.context("Unable to get JSON decoder for inventory script result.");
-    let groups = reader.json(&output).map_err(|error| unusable(error.context("Value could not be parsed as JSON")))?;
+    let groups = reader.json(output).map_err(|error| unusable(error.context("Value could not be parsed as JSON")))?;
+    if has_malformed_mark(&groups) {
+        return Err(Error::parse(
+            "Inventory script result could not be parsed as JSON: __ansible_vault must be a string.",
+        ));
+    }
     let Value::Map(groups) = groups else {
         return Err(unusable(Error::parse(format_args!("Value is '{}' instead of 'dict'.", groups.type_name()))));
     };
@@ -53,6 +63,15 @@ pub(super) fn read(path: &Path, inventory: &mut Inventory, context: &Context) ->
         super::host_vars(&vars)?.iter().for_each(|(key, value)| inventory.set_host_var(host, key, value));
     }
     Ok(())
+}
+
+/// The reader has replaced every mark that was well formed.
+fn has_malformed_mark(value: &Value) -> bool {
+    match value {
+        Value::Map(map) => map.contains_key("__ansible_vault") || map.values().any(has_malformed_mark),
+        Value::List(items) => items.iter().any(has_malformed_mark),
+        _ => false,
+    }
 }
 
 /// Its standard output and standard error.
