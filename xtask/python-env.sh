@@ -16,7 +16,7 @@ if [[ ! -f $ENVIRONMENT/built ]]; then
       { echo "ansible-core needs Python 3.12 or later as /usr/bin/python3, or micromamba to install one" && exit 1; }
   fi
   $python -m venv --clear "$ENVIRONMENT"
-  "$ENVIRONMENT/bin/pip" install --quiet --disable-pip-version-check "ansible-core==$1.*"
+  "$ENVIRONMENT/bin/pip" install --quiet --disable-pip-version-check "ansible-core==$1.*" ansible-runner==2.4.3 molecule==26.11.0
   touch "$ENVIRONMENT/built"
 fi >&2
 echo "$ENVIRONMENT/bin/python3"

@@ -120,7 +120,8 @@ class Result:
         self.result = self._result = data = details["data"]
         for key in ("failed", "skipped"):
             data.pop(key, None)
-        data["_ansible_no_log"] = details["no_log"]
+        if details["no_log"]:
+            data["_ansible_no_log"] = True
         if details["always_shown"]:
             data["_ansible_verbose_always"] = True
         if details["never_shown"]:

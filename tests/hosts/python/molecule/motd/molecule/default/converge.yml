@@ -1,0 +1,3 @@
+- name: Converge
+  hosts: h1
+  roles: [example.motd]

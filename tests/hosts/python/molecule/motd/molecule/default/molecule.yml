@@ -1,0 +1,7 @@
+driver:
+  name: default
+  options: {managed: false}
+ansible:
+  executor:
+    args:
+      ansible_playbook: ["--inventory=${HOSTS}"]
