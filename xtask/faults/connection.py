@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+from typing import Any
 
 from drills import drill, expect_file, expect_tidy, put, shell
 from rig import DIR, GRACE, NEW, QUICK_LIMIT, Rig, eventually, expect, kill
@@ -135,6 +136,20 @@ def few_descriptors(rig: Rig) -> None:
     """With too few descriptors for all connections at once, the run takes turns."""
     rig.engine = ["prlimit", "--nofile=64", *rig.engine]
     rig.start(rig.play({"ping": {}}, {"ping": {}}, hosts="many*"), *many_names(rig, 8)).wait(120).succeeded()
+
+
+@drill
+def control_persist(rig: Rig) -> None:
+    """A master connection that the user asks for serves the next run, until it is reset."""
+    settings: dict[str, Any] = {
+        "ansible_ssh_args": "-o ControlMaster=auto -o ControlPersist=60s",
+        "ansible_control_path_dir": str(rig.work / "cp"),
+    }
+    note = shell("echo $SSH_CLIENT >>clients")
+    rig.start(rig.play(note), **settings).wait().succeeded()
+    rig.start(rig.play(note, {"meta": "reset_connection"}, note), **settings).wait().succeeded()
+    first, second, third = (rig.host.read("clients") or "").splitlines()
+    expect(first == second != third, f"the connections were {first}, {second} and {third}")
 
 
 @drill

@@ -9,6 +9,9 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
 /// A command to start on a host.
 pub struct Launch<'a> {
     pub script: &'a str,
@@ -94,6 +97,10 @@ impl Process for Spawned {
 
 impl Drop for Spawned {
     fn drop(&mut self) {
+        // A local shell leads a group, which holds its commands. Those of one that has ended may be daemons.
+        if self.code().is_none() {
+            let _ = killpg(Pid::from_raw(self.0.id().cast_signed()), Signal::SIGTERM);
+        }
         let _ = self.0.kill();
         let _ = self.0.wait();
     }

@@ -215,7 +215,42 @@ fn asks(text: &[u8], escalation: &Escalation) -> bool {
         return false;
     };
     match &escalation.prompt {
+        // sudo-rs puts words of its own around it.
+        Some(prompt) if escalation.method == "sudo" => line.contains(prompt.as_str()),
         Some(known) => known.lines().any(|prompt| words.ends_with(&prompt.trim_end_matches(':').to_lowercase())),
         None => !words.ends_with(escalation.method.as_str()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_is_told_from_a_complaint() {
+        let escalation = |method: &str, prompt: Option<&str>| Escalation {
+            user: "app".into(),
+            method: method.into(),
+            command: String::new(),
+            marker: String::new(),
+            prompt: prompt.map(Into::into),
+            password: None,
+            terminal: false,
+            single_use: false,
+            timeout: 0,
+        };
+        let (sudo, su) = (escalation("sudo", Some("[key] password:")), escalation("su", None));
+        for (text, method, is_prompt) in [
+            ("A lecture.\n[key] password:", &sudo, true),
+            ("[sudo: [key] password:] Password: ", &sudo, true),
+            ("Password: ", &sudo, false),
+            ("[key] password:\n", &sudo, false),
+            ("Mot de passe : ", &su, true),
+            ("密码：", &su, true),
+            ("/bin/su: ", &su, false),
+            ("su: these are the reasons:\n", &su, false),
+        ] {
+            assert_eq!(asks(text.as_bytes(), method), is_prompt, "{text:?}");
+        }
     }
 }

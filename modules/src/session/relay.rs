@@ -13,7 +13,6 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::freshness;
-use super::job::Leaving;
 use super::pipe::Pipe;
 use super::storage::Storage;
 use crate::sys;
@@ -38,12 +37,12 @@ pub struct Relay {
 pub struct Refused {
     pub message: String,
     pub wants_terminal: bool,
-    pub leaving: Option<Leaving>,
+    pub process: Option<Pid>,
 }
 
 impl From<io::Error> for Refused {
     fn from(error: io::Error) -> Refused {
-        Refused { message: format!("Cannot start the become command: {error}"), wants_terminal: false, leaving: None }
+        Refused { message: format!("Cannot start the become command: {error}"), wants_terminal: false, process: None }
     }
 }
 
@@ -139,5 +138,5 @@ fn explain(error: &io::Error, said: &str, escalation: &Escalation, pid: Pid) -> 
         _ => format!("Cannot become {user} with {method}: {error}. {said}"),
     };
     let wants_terminal = said.contains("tty") || said.contains("terminal");
-    Refused { message, wants_terminal, leaving: Some(Leaving::process(pid)) }
+    Refused { message, wants_terminal, process: Some(pid) }
 }

@@ -182,7 +182,7 @@ impl Session<'_> {
         let _ = self.upstream.flush();
         let terminal = escalation.terminal || self.needs_terminal;
         Relay::start(escalation, terminal, &self.storage).or_else(|refused| {
-            self.leaving.extend(refused.leaving);
+            self.leaving.extend(refused.process.map(Leaving::process));
             if terminal || !refused.wants_terminal {
                 return Err(refused.message);
             }
