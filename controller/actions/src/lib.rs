@@ -12,6 +12,7 @@ mod registry;
 mod services;
 mod step;
 mod uploads;
+mod url_lookup;
 mod user_module;
 
 pub use context::{Context, Engine, Modes, News};
@@ -19,4 +20,5 @@ pub use effect::{Effect, Shown};
 pub use registry::{Builtin, Reach, all, find, run};
 pub use services::Services;
 pub use step::{Line, Sent, Step};
+pub use url_lookup::UrlLookup;
 pub use user_module::check_python_module;

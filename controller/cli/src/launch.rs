@@ -85,6 +85,7 @@ impl Workspace {
         let project = Arc::new(Project::new(config.clone(), loader.clone(), templates.clone(), project_options));
         let precompiler = Precompiler::install(config, &project, &templates);
         templates.add_plugins(Arc::new(PythonPlugins::new(config.clone(), loader.clone(), project.finder().clone())));
+        templates.add_plugins(Arc::new(ferrible_actions::UrlLookup));
         Ok(Workspace { loader, templates, project, inventory, options, precompiler })
     }
 

@@ -10,12 +10,12 @@ from typing import Any
 from ansible.parsing.dataloader import DataLoader
 from ansible.parsing.vault import VaultLib
 from ansible.plugins import loader as loaders
-from ansible.template import Templar, accept_lazy_markers, is_trusted_as_template, trust_as_template
+from ansible.template import Templar, is_trusted_as_template, trust_as_template
 from ansible.utils.display import Display
 from ansible.vars.hostvars import HostVars
 from ferrible_variables import Fleet, Variables, admit_to_templates
 from ferrible_wire import Codec, Controller, Handlers
-from jinja2 import Undefined
+from jinja2 import Undefined, UndefinedError
 
 # Requests that other glue modules serve, each with a function `serve(host, **request)`. One is imported when first used.
 SERVED_BY = {
@@ -96,7 +96,6 @@ class Host(Codec):
         encoded: list[Any] = []
 
         # The result is taken as it is, before ansible-core would refuse an undefined part of it.
-        @accept_lazy_markers  # type: ignore[misc]
         def take(result: list[Any], omit: object) -> None:
             self._omit = omit
             encoded.extend(self.encode(result))
@@ -104,6 +103,15 @@ class Host(Codec):
         whole = self.trust(f"_take([{expression}], omit)")
         Templar(self.loader, self.variables()).evaluate_expression(whole, local_variables={**given, "_take": take})
         return encoded[0]
+
+    def encode_entry(self, container: Any, key: Any) -> Any:
+        try:
+            return self.encode(container[key])
+        except UndefinedError as error:
+            # ansible-core also defers other errors this way, and those must not pass for undefined values.
+            if "Undefined" not in type(getattr(error, "source", error)).__name__:
+                raise
+            return f"x{error}"
 
     def encode(self, value: Any) -> Any:
         if value is self._omit:

@@ -61,12 +61,17 @@ class Codec:
         if isinstance(value, datetime.date):
             return "d" + value.isoformat()
         if isinstance(value, Mapping):
-            return {self._key(key): self.encode(item) for key, item in value.items()}
+            return {self._key(key): self.encode_entry(value, key) for key in value}
         if isinstance(value, tuple):
             return {"(": self.encode(list(value))}
+        if isinstance(value, list):
+            return [self.encode_entry(value, index) for index in range(len(value))]
         if isinstance(value, Iterable):
             return [self.encode(item) for item in value]
         return "u" + str(value)
+
+    def encode_entry(self, container: Any, key: Any) -> Any:
+        return self.encode(container[key])
 
     def _key(self, key: Any) -> str:
         encoded = self.encode(key)

@@ -10,7 +10,7 @@
     - name: Types and the lack of trust survive
       debug: {msg: "{{ (data | same) == data }} {{ [day, (1, 2)] | kinds }} {{ braces | same }} {{ braces | wrapped }}"}
     - name: An undefined part that is not used is no error
-      debug: {msg: "{{ services | enabled }} {{ nope | same | default('undefined') }} {{ (services | same).db.port is defined }}"}
+      debug: {msg: "{{ services | enabled }} {{ nope | same | default('undefined') }} {{ (services | same).db.port is defined }} {{ (services | same).db['on'] }}"}
     - name: Keywords, map, tests, and a filter that replaces a built-in one
       debug: {msg: "{{ ['a'] | map('wrapped', right='|') }} {{ 'abc' is longer_than 2 }} {{ 'a' | title }} {{ 'a' | ansible.builtin.title }}"}
     - name: The context has the variables and hostvars

@@ -150,7 +150,9 @@ impl Plugins for PythonPlugins {
         }
         let ask = || {
             let request = map! { "do" => "has", "kind" => kind.to_string(), "name" => name };
-            self.request(request, &Map::new(), &|_| None)
+            let blame =
+                |error: ferrible_value::Error| error.context(format_args!("The {kind} plugin '{name}' failed to load"));
+            self.request(request, &Map::new(), &|_| None).map_err(blame)
         };
         let is_found = self.may_have(kind, name)? && (kind == PluginKind::Lookup || ask()?.is_truthy());
         self.found.lock().extend(is_found.then_some(key));

@@ -81,6 +81,7 @@ fn append(Lazy(list): Lazy, Lazy(item): Lazy) -> Result<Value> {
 }
 
 fn extend(Lazy(list): Lazy, Items(more): Items) -> Result<Value> {
+    more.iter().cloned().try_for_each(|item| defined(item).map(drop))?;
     change_list(&list, |items| items.extend_from_slice(&more))
 }
 
@@ -188,6 +189,7 @@ pub(crate) fn entries_from(templar: &Templar, source: Option<Lazy>, keywords: Ke
 
 fn update(templar: &Templar, Lazy(dict): Lazy, other: Option<Lazy>, keywords: Keywords) -> Result<Value> {
     let entries = entries_from(templar, other, keywords)?;
+    entries.values().cloned().try_for_each(|value| defined(value).map(drop))?;
     change_dict(&dict, |map| map.update(&entries))
 }
 

@@ -1,3 +1,5 @@
+from ansible.plugins.lookup import LookupBase
+
 DOCUMENTATION = """
 name: greeting
 short_description: Greet
@@ -6,8 +8,6 @@ options:
     default: hello
     vars: [{name: greeting_word}]
 """
-
-from ansible.plugins.lookup import LookupBase
 
 
 class LookupModule(LookupBase):

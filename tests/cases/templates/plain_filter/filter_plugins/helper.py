@@ -1,0 +1,1 @@
+HELPER = "not a plugin"
