@@ -36,6 +36,7 @@ pub(crate) struct Plan {
     pub(crate) name: Text,
     pub(crate) prompted: Map,
     pub(crate) hosts: Vec<HostId>,
+    pub(crate) host_names: Value,
     pub(crate) strategy: Strategy,
     /// The `debug` strategy: `linear`, with the debugger on.
     pub(crate) debugs: bool,
@@ -116,6 +117,7 @@ impl Run {
             play: play.clone(),
             name,
             prompted,
+            host_names: hosts.iter().map(|host| self.name(*host)).collect(),
             hosts,
             strategy,
             debugs,

@@ -128,18 +128,18 @@ impl<'a> Batch<'a> {
         if let Some(layers) = &*self.layers.borrow() {
             return Ok(layers.clone());
         }
-        let Plan { play, name, prompted, hosts: all, .. } = self.plan;
+        let Plan { play, name, prompted, hosts: all, host_names, .. } = self.plan;
         let mut layers = magic::play_layers(play, name, prompted, &self.roles.borrow());
         let (failed, unreachable) = (self.run.failed.borrow(), self.run.unreachable.borrow());
         let in_play =
             |host: &&HostId| !(self.roster.has_left(**host) || failed.contains(host) || unreachable.contains(host));
-        let names = |hosts: &mut dyn Iterator<Item = &HostId>| {
-            hosts.map(|host| self.run.name(*host).untrusted()).collect::<Value>()
-        };
-        let batch = names(&mut self.hosts.iter().filter(in_play));
+        let names = |hosts: &[HostId]| hosts.iter().filter(in_play).map(|host| self.run.name(*host)).collect::<Value>();
+        let batch = names(self.hosts);
+        // With `serial: 1`, listing the whole play for each batch would take time by the square of the hosts.
+        let is_whole = failed.is_empty() && unreachable.is_empty() && batch.as_items().len() == self.hosts.len();
         let hosts = map! {
-            "ansible_play_hosts_all" => names(&mut all.iter()),
-            "ansible_play_hosts" => names(&mut all.iter().filter(in_play)),
+            "ansible_play_hosts_all" => host_names,
+            "ansible_play_hosts" => if is_whole { host_names.clone() } else { names(all) },
             "ansible_play_batch" => &batch,
             "play_hosts" => batch,
         };
