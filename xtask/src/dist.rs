@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 const MACHINES: [&str; 2] = ["x86_64", "aarch64"];
 const DOCUMENTS: [&str; 3] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"];
 
-/// Build release archives, whose controller carries the modules for x86_64 and aarch64 hosts
+/// Build release archives and wheels, whose controller carries the modules for x86_64 and aarch64 hosts
 ///
 /// Both machines need a Rust target (`rustup target add aarch64-unknown-linux-gnu`) and a C compiler (on Debian,
 /// gcc-aarch64-linux-gnu).
@@ -25,6 +25,9 @@ pub struct Dist {
     /// The controller's Rust target, this machine's by default; may be repeated
     #[arg(long)]
     target: Vec<String>,
+    /// Pack this ferrible, built for this machine, as it is
+    #[arg(long, conflicts_with = "target")]
+    bin: Option<PathBuf>,
     /// The folder for the archives
     #[arg(long, default_value = "target/dist")]
     output: PathBuf,
@@ -32,22 +35,20 @@ pub struct Dist {
 
 impl Dist {
     pub fn run(mut self) -> Result<ExitCode> {
-        let (host, sysroot) = (rustc("host-tuple")?, PathBuf::from(rustc("sysroot")?));
-        for machine in MACHINES {
-            let installed =
-                linux_targets(machine).iter().any(|target| sysroot.join("lib/rustlib").join(target).exists());
-            ensure!(
-                installed,
-                "no Rust target for {machine} hosts: run `rustup target add {machine}-unknown-linux-gnu`"
-            );
-        }
+        let host = rustc("host-tuple")?;
         if self.target.is_empty() {
             self.target.push(host.clone());
         }
         fs::create_dir_all(&self.output)?;
         for target in &self.target {
-            let archive = pack(&build(target, &host)?, target, &self.output)?;
-            println!("{}", archive.display());
+            let binary = self.bin.clone().map_or_else(|| build(target, &host), Ok)?;
+            for package in [pack(&binary, target, &self.output)?, crate::wheel::pack(&binary, target, &self.output)?] {
+                // For `sha256sum --check`.
+                let digest = hex::encode(Sha256::digest(fs::read(&package)?));
+                let name = package.file_name().unwrap_or_default().display();
+                fs::write(package.with_added_extension("sha256"), format!("{digest}  {name}\n"))?;
+                println!("{}", package.display());
+            }
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -63,6 +64,11 @@ fn rustc(question: &str) -> Result<String> {
 }
 
 fn build(target: &str, host: &str) -> Result<PathBuf> {
+    let libraries = Path::new(&rustc("sysroot")?).join("lib/rustlib");
+    for machine in MACHINES {
+        let installed = linux_targets(machine).iter().any(|target| libraries.join(target).exists());
+        ensure!(installed, "no Rust target for {machine} hosts: run `rustup target add {machine}-unknown-linux-gnu`");
+    }
     let folder = ferrible_tests::checkout().join("target");
     let mut cargo = Command::new("cargo");
     cargo
@@ -87,11 +93,10 @@ fn build(target: &str, host: &str) -> Result<PathBuf> {
     Ok(binary)
 }
 
-/// Writes the archive, and beside it a file for `sha256sum --check`.
 fn pack(binary: &Path, target: &str, output: &Path) -> Result<PathBuf> {
     let name = format!("ferrible-{}-{target}", env!("CARGO_PKG_VERSION"));
     let path = output.join(format!("{name}.tar.gz"));
-    let mut archive = tar::Builder::new(GzEncoder::new(File::create(&path)?, Compression::best()));
+    let mut archive = tar::Builder::new(GzEncoder::new(File::create(&path)?, Compression::default()));
     archive.mode(tar::HeaderMode::Deterministic);
     archive.append_path_with_name(binary, format!("{name}/ferrible"))?;
     for document in DOCUMENTS {
@@ -101,7 +106,5 @@ fn pack(binary: &Path, target: &str, output: &Path) -> Result<PathBuf> {
             .with_context(|| format!("cannot add {document}"))?;
     }
     archive.into_inner()?.finish()?;
-    let digest = hex::encode(Sha256::digest(fs::read(&path)?));
-    fs::write(path.with_added_extension("sha256"), format!("{digest}  {name}.tar.gz\n"))?;
     Ok(path)
 }

@@ -8,6 +8,7 @@ mod faults;
 mod options;
 mod parity;
 mod settings;
+mod wheel;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
