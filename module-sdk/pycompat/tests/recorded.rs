@@ -1,4 +1,4 @@
-//! Random calls against Python's answers, which record.py wrote into cases.jsonl. Null stands for an exception.
+//! Random calls against Python's answers, which record_calls.py wrote into cases.jsonl. Null stands for an exception.
 #![cfg(feature = "regex")]
 
 use ferrible_pycompat::regex::Regex;

@@ -1,4 +1,4 @@
-"""Print random calls with Python's answers, a line each: `python3 record.py COUNT > cases.jsonl`."""
+"""Print random calls with Python's answers, a line each: `python3 record_calls.py COUNT > cases.jsonl`."""
 
 import fnmatch
 import json
