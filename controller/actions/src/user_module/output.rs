@@ -27,5 +27,21 @@ fn parse(stdout: &str) -> Result<Map, String> {
     if junk.iter().any(|line| !line.trim().is_empty()) {
         notice::warn(format_args!("Module invocation had junk after the JSON data: {}", junk.concat().trim()));
     }
-    Ok(parsed.as_map().cloned().unwrap_or_default())
+    let mut result = parsed.as_map().cloned().unwrap_or_default();
+    // What a module printed before it failed is often the only clue.
+    let before = lines[..first].concat();
+    if result.flag("failed") && !before.trim().is_empty() {
+        result.set_default("module_stdout", before);
+    }
+    Ok(result)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lines_before_a_result_are_kept_only_when_it_failed() {
+        let kept = |stdout| super::parse(stdout).unwrap().text("module_stdout").map(ToString::to_string);
+        assert_eq!(kept("hello\n{\"failed\": true}\n").as_deref(), Some("hello\n"));
+        assert_eq!(kept("hello\n{\"changed\": true}\n"), None);
+    }
 }
