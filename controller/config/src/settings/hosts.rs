@@ -24,7 +24,7 @@ crate::settings! {
     ANSIBLE_PIPELINING: bool = "false", ini("defaults.pipelining", "connection.pipelining"), env("ANSIBLE_PIPELINING");
     /// The shell that runs commands on hosts.
     DEFAULT_EXECUTABLE: String = "/bin/sh", ini("defaults.executable"), env("ANSIBLE_EXECUTABLE");
-    /// Leave what was shipped to a host in place after the run.
+    /// Accepted and without effect: a task has no files of its own to keep.
     DEFAULT_KEEP_REMOTE_FILES: bool = "false", ini("defaults.keep_remote_files"), env("ANSIBLE_KEEP_REMOTE_FILES");
     /// The default of the `become` keyword.
     DEFAULT_BECOME: bool = "false", ini("privilege_escalation.become"), env("ANSIBLE_BECOME");
@@ -61,7 +61,7 @@ crate::settings! {
     /// File systems whose files all share the mount's SELinux context.
     DEFAULT_SELINUX_SPECIAL_FS: Vec<String> = "fuse,nfs,vboxsf,ramfs,9p,vfat",
         ini("selinux.special_context_filesystems"), env("ANSIBLE_SELINUX_SPECIAL_FS");
-    /// Fail when a module's result is not UTF-8.
+    /// Accepted and without effect: a module's result may hold any bytes.
     MODULE_STRICT_UTF8_RESPONSE: bool = "true", ini("defaults.module_strict_utf8_response"),
         env("ANSIBLE_MODULE_STRICT_UTF8_RESPONSE");
 }

@@ -18,14 +18,14 @@ crate::settings! {
     DEFAULT_DEBUG: bool = "false", ini("defaults.debug"), env("ANSIBLE_DEBUG");
     /// A file to which all output is also appended.
     DEFAULT_LOG_PATH: Option<PathBuf>, ini("defaults.log_path"), env("ANSIBLE_LOG_PATH");
-    /// The verbosity of the log file, when it should be higher than the screen's.
+    /// Accepted and without effect: the log is as verbose as the screen.
     LOG_VERBOSITY: Option<i64>, ini("defaults.log_verbosity"), env("ANSIBLE_LOG_VERBOSITY");
     /// Show hosts that skip a task.
     DISPLAY_SKIPPED_HOSTS: bool = "true", ini("defaults.display_skipped_hosts"), env("ANSIBLE_DISPLAY_SKIPPED_HOSTS");
     /// Show a task's arguments in its banner.
     DISPLAY_ARGS_TO_STDOUT: bool = "false", ini("defaults.display_args_to_stdout"),
         env("ANSIBLE_DISPLAY_ARGS_TO_STDOUT");
-    /// For which messages Python plugins' tracebacks are shown.
+    /// Accepted and without effect: Python plugins' tracebacks are shown at `-vvv`.
     DISPLAY_TRACEBACK: Vec<String> = "never", ini("defaults.display_traceback"), env("ANSIBLE_DISPLAY_TRACEBACK"),
         choices("error", "warning", "deprecated", "deprecated_value", "always", "never");
     /// Show what `set_stats` recorded, after the recap.
@@ -36,9 +36,9 @@ crate::settings! {
     DIFF_CONTEXT: i64 = "3", ini("diff.context"), env("ANSIBLE_DIFF_CONTEXT");
     /// The size in bytes above which a file gets no diff.
     MAX_FILE_SIZE_FOR_DIFF: i64 = "104448", ini("defaults.max_diff_size"), env("ANSIBLE_MAX_DIFF_SIZE");
-    /// Show warnings from tasks.
+    /// Accepted and without effect: warnings from tasks are always shown.
     ACTION_WARNINGS: bool = "true", ini("defaults.action_warnings"), env("ANSIBLE_ACTION_WARNINGS");
-    /// Show warnings about the controller's own system.
+    /// Accepted and without effect: warnings are always shown.
     SYSTEM_WARNINGS: bool = "true", ini("defaults.system_warnings"), env("ANSIBLE_SYSTEM_WARNINGS");
     /// Show deprecation warnings.
     DEPRECATION_WARNINGS: bool = "true", ini("defaults.deprecation_warnings"), env("ANSIBLE_DEPRECATION_WARNINGS"),

@@ -34,10 +34,10 @@ crate::settings! {
     /// Where action plugins are looked for.
     DEFAULT_ACTION_PLUGIN_PATH: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/action:/usr/share/ansible/plugins/action",
         ini("defaults.action_plugins"), env("ANSIBLE_ACTION_PLUGINS");
-    /// Where become plugins are looked for.
+    /// Accepted and without effect: only the built-in become methods run.
     BECOME_PLUGIN_PATH: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/become:/usr/share/ansible/plugins/become",
         ini("defaults.become_plugins"), env("ANSIBLE_BECOME_PLUGINS");
-    /// Where cache plugins are looked for.
+    /// Accepted and without effect: only the built-in fact caches run.
     DEFAULT_CACHE_PLUGIN_PATH: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/cache:/usr/share/ansible/plugins/cache",
         ini("defaults.cache_plugins"), env("ANSIBLE_CACHE_PLUGINS");
     /// Where callback plugins are looked for.
@@ -58,7 +58,7 @@ crate::settings! {
     /// Where lookups are looked for.
     DEFAULT_LOOKUP_PLUGIN_PATH: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/lookup:/usr/share/ansible/plugins/lookup",
         ini("defaults.lookup_plugins"), env("ANSIBLE_LOOKUP_PLUGINS");
-    /// Where strategy plugins are looked for.
+    /// Accepted and without effect: only the built-in strategies run.
     DEFAULT_STRATEGY_PLUGIN_PATH: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/strategy:/usr/share/ansible/plugins/strategy",
         ini("defaults.strategy_plugins"), env("ANSIBLE_STRATEGY_PLUGINS");
     /// Where Jinja tests are looked for.

@@ -10,10 +10,10 @@ crate::settings! {
     /// The vars plugins in use. Without `host_group_vars`, group_vars/ and host_vars/ are not read.
     VARIABLE_PLUGINS_ENABLED: Vec<String> = "host_group_vars", ini("defaults.vars_plugins_enabled"),
         env("ANSIBLE_VARS_ENABLED");
-    /// Whether vars plugins run when a task needs them, or when the inventory is read.
+    /// Accepted and without effect: vars plugins always run on demand.
     RUN_VARS_PLUGINS: String = "demand", ini("defaults.run_vars_plugins"), env("ANSIBLE_RUN_VARS_PLUGINS"),
         choices("demand", "start");
-    /// Beside which playbooks group_vars/ and host_vars/ are read: the first, the innermost, or all.
+    /// Accepted and without effect: group_vars/ and host_vars/ are read beside the play's own playbook.
     PLAYBOOK_VARS_ROOT: String = "top", ini("defaults.playbook_vars_root"), env("ANSIBLE_PLAYBOOK_VARS_ROOT"),
         choices("top", "bottom", "all");
     /// Keep a role's variables from the rest of the play.

@@ -116,6 +116,7 @@ fn install_one(role: &Requirement, replaces: bool, options: &Options, installer:
 fn dependencies(role: &Path) -> Result<Vec<Requirement>> {
     let read = |stem| meta_file(role, stem).map_or(Ok(Value::None), |path| read_data(&path));
     let (main, requirements) = (read("main")?, read("requirements")?);
-    let required = requirements.as_list().map_or_else(|| items(&requirements, "roles"), |list| list);
+    let required =
+        if requirements.as_list().is_some() { requirements.as_items() } else { items(&requirements, "roles") };
     items(&main, "dependencies").iter().chain(required).map(Requirement::from_entry).collect()
 }
