@@ -18,9 +18,12 @@ pub struct Builtin {
     pub unrendered: &'static [&'static str],
     supports_async: bool,
     /// `None` when a module of the same name declares the options.
-    options: Option<(fn() -> Spec, &'static str)>,
+    options: Option<Options>,
     run: fn(&Context) -> Result<Step>,
 }
+
+/// A spec and its documentation.
+type Options = (fn() -> Spec, &'static str);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {

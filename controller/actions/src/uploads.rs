@@ -25,7 +25,10 @@ const TIMESTAMP_GRAIN: Duration = Duration::from_secs(2);
 type Version = (u64, u64, u64, i64, i64);
 
 /// Each file is hashed once for all hosts and tasks; those that want it meanwhile wait on its lock.
-static CHECKSUMS: LazyLock<Mutex<HashMap<Version, Arc<Mutex<Option<String>>>>>> = LazyLock::new(Mutex::default);
+static CHECKSUMS: LazyLock<Mutex<HashMap<Version, Arc<Checksum>>>> = LazyLock::new(Mutex::default);
+
+/// Locked while it is worked out, so that other hosts wait rather than repeat the work.
+type Checksum = Mutex<Option<String>>;
 
 /// The list of what is offered to a host, and the content of the files in it.
 #[derive(Default)]

@@ -25,9 +25,11 @@ pub(crate) struct UserModules {
     libraries: Libraries,
     /// By the compiled program's path.
     compiled: Mutex<HashMap<PathBuf, Arc<Artifact>>>,
-    /// By path and time, since a play may write a module and then call it.
-    scripts: Mutex<HashMap<(PathBuf, Option<SystemTime>), Arc<Script>>>,
+    scripts: Mutex<HashMap<Version, Arc<Script>>>,
 }
+
+/// A script's path and time, since a play may write a module and then call it.
+type Version = (PathBuf, Option<SystemTime>);
 
 impl UserModules {
     pub(crate) fn new(config: &Config) -> Self {

@@ -36,9 +36,11 @@ pub struct ModuleCode {
 #[derive(Default)]
 pub struct Libraries {
     core: OnceLock<Result<Arc<Bundle>>>,
-    /// By the module's path and its source, since a play may rewrite a module.
-    modules: Mutex<HashMap<(PathBuf, Vec<u8>), Arc<ModuleCode>>>,
+    modules: Mutex<HashMap<Version, Arc<ModuleCode>>>,
 }
+
+/// A module's path and its source, since a play may rewrite a module.
+type Version = (PathBuf, Vec<u8>);
 
 impl Bundle {
     fn new(name: &str, files: &[(String, Vec<u8>)]) -> Result<Arc<Bundle>> {
