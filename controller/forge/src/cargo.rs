@@ -25,6 +25,8 @@ pub(crate) struct Cargo<'a> {
     root: &'a Path,
     sdk: PathBuf,
     target: String,
+    /// Every dependency has been downloaded already.
+    offline: bool,
     /// The package to build, and then those of the user's that it was generated to depend on.
     packages: &'a [Package],
 }
@@ -46,7 +48,13 @@ struct Transcript {
 
 impl<'a> Cargo<'a> {
     pub fn new(root: &'a Path, packages: &'a [Package], target: &str) -> Result<Self> {
-        Ok(Self { root, target: toolchain::choose(target, &packages[0].folder)?, sdk: sdk::unpack(root)?, packages })
+        let (target, sdk) = (toolchain::choose(target, &packages[0].folder)?, sdk::unpack(root)?);
+        // Left to itself, cargo asks the registry about the SDK, which fails on a controller that can't reach one.
+        let mut fetch = Command::new("cargo");
+        fetch.args(["fetch", "--offline", "--target", &target, "--config", &sdk::patch(&sdk)]);
+        let fetched = fetch.current_dir(&packages[0].folder).stdin(Stdio::null()).output();
+        let offline = fetched.map_err(|error| toolchain::cannot_start("cargo", &error))?.status.success();
+        Ok(Self { root, sdk, target, offline, packages })
     }
 
     fn folder(&self) -> &Path {
@@ -58,6 +66,7 @@ impl<'a> Cargo<'a> {
         cargo.arg(verb).current_dir(self.folder()).stdin(Stdio::null());
         cargo.arg("--target-dir").arg(self.root.join("target")).args(["--profile", PROFILE_NAME]);
         cargo.arg("--config").arg(sdk::patch(&self.sdk));
+        cargo.args(self.offline.then_some("--offline"));
         for setting in PROFILE {
             cargo.arg("--config").arg(format!("profile.{PROFILE_NAME}.{setting}"));
         }

@@ -1,2 +1,2 @@
 # For the cases that compile Rust. They share a cache, so that the SDK compiles once.
-export FERRIBLE_RUST_CACHE=$CHECKOUT/target/rust-cases CARGO_NET_OFFLINE=true
+export FERRIBLE_RUST_CACHE=$CHECKOUT/target/rust-cases

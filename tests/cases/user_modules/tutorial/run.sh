@@ -14,4 +14,4 @@ run cat app.json
 play site.yml
 quiet ferrible module test json_setting
 mentions "2 passed"
-(cd library/json_setting && quiet cargo metadata --format-version 1 --filter-platform "$(rustc --print host-tuple)")
+(cd library/json_setting && CARGO_NET_OFFLINE=true quiet cargo metadata --format-version 1 --filter-platform "$(rustc --print host-tuple)")
