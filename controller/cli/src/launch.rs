@@ -10,7 +10,7 @@ use ferrible_payload::Sessions;
 use ferrible_playbook::{Project, ProjectOptions};
 use ferrible_python::PythonPlugins;
 use ferrible_report::Wishes;
-use ferrible_template::Environment;
+use ferrible_template::{Environment, Templar};
 use ferrible_value::{Error, Loader, Result, notice};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -113,7 +113,9 @@ impl Workspace {
         work: impl FnOnce(&mut Run, &Project) -> Result<Exit>,
     ) -> Result<Exit> {
         let output = flags.output.clone();
+        let extra_variable = |name: &str| Templar::new(&self.templates, &self.options.extra_vars).variable(name);
         let wishes = Wishes {
+            shows_skipped: app.config.from_variables(&settings::DISPLAY_SKIPPED_HOSTS, &extra_variable)?,
             check: self.options.check,
             stream: output.stream,
             events: output.events,

@@ -71,6 +71,8 @@ pub enum Event {
         handler: Text,
         host: Text,
     },
+    /// One of a play's three points for handlers has come, whether or not any was notified.
+    HandlersDue(Arc<TaskInfo>),
     /// An error that belongs to no result, such as an included file that does not parse.
     Error(Error),
     /// A line from the engine or an action that Ansible prints as it is, such as "Pausing for 5 seconds".

@@ -21,6 +21,8 @@ pub struct TaskResult {
     pub host: Text,
     /// As the label shows it after `->`: `other`, or `other(10.0.0.2)` when its address differs from its name.
     pub delegate: Option<Text>,
+    /// The connection that was used, by its short name.
+    pub connection: Option<&'static str>,
     pub status: Status,
     /// A failure that `ignore_errors` or `ignore_unreachable` covers.
     pub ignored: bool,

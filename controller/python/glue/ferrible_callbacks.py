@@ -29,6 +29,8 @@ def serve(worker: Any, load: Any = None, number: int = 0, method: str = "", deta
         return load_plugin(**load)
     name, plugin = list(LOADED.items())[number]
     details = worker.decode(details)
+    if "implicit_task" in details and not getattr(plugin, "wants_implicit_tasks", False):
+        return None
     arguments = [MAKERS[kind](detail) for kind, detail in details.items()]
     keywords = {}
     if method == "v2_playbook_on_task_start":
@@ -102,6 +104,12 @@ def make_task(details: dict[str, Any]) -> Any:
     return task
 
 
+def make_implicit_task(details: dict[str, Any]) -> Any:
+    task = make_task(details)
+    task.implicit = True
+    return task
+
+
 def make_handler(title: str) -> Any:
     handler = Handler()
     handler.name = title
@@ -128,6 +136,8 @@ class Result:
             data["_ansible_verbose_override"] = True
         if details["label"]:
             data["_ansible_item_label"] = details["label"][0]
+        if connection := details["connection"]:
+            self.task.connection = f"ansible.builtin.{connection}" if connection in ("local", "ssh") else connection
         if details["delegate"]:
             self.task.delegate_to, _, address = details["delegate"].removesuffix(")").partition("(")
             data["_ansible_delegated_vars"] = {"ansible_host": address or self.task.delegate_to}
@@ -166,6 +176,7 @@ MAKERS: dict[str, Any] = {
     "playbook": lambda path: SimpleNamespace(_file_name=path, _basedir=path.rpartition("/")[0]),
     "play": make_play,
     "task": make_task,
+    "implicit_task": make_implicit_task,
     "handler": make_handler,
     "host": Host,
     "result": Result,

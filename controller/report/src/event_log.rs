@@ -83,6 +83,7 @@ fn describe(event: &Event) -> (&'static str, Map) {
             )
         }
         Event::HandlerNotified { handler, host } => ("handler_notified", map! { "handler" => handler, "host" => host }),
+        Event::HandlersDue(_) => ("handlers_due", Map::new()),
         Event::Error(error) => ("error", map! { "message" => error.to_string() }),
         Event::Message(text) => ("message", map! { "message" => text }),
         Event::Recap(stats) => {

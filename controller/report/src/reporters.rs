@@ -21,6 +21,8 @@ pub struct Wishes {
     /// Whether `callbacks_enabled` counts.
     pub uses_configured: bool,
     pub check: bool,
+    /// What an extra variable says of `display_skipped_hosts`.
+    pub shows_skipped: Option<bool>,
     pub tree: Option<PathBuf>,
     pub stream: bool,
     pub events: Option<PathBuf>,
@@ -39,7 +41,7 @@ pub struct Reporters {
 
 impl Reporters {
     pub fn new(screen: Arc<Screen>, config: &Arc<Config>, wishes: &Wishes, foreign: Foreign) -> Result<Reporters> {
-        let main = callbacks::for_stdout(&wishes.stdout, &screen, config, wishes.check);
+        let main = callbacks::for_stdout(&wishes.stdout, &screen, config, wishes);
         let main = main.map_or_else(|| foreign(&wishes.stdout, true), |main| Ok(Some(main)))?;
         let unknown = || {
             Error::new(format!("Could not load '{}' callback plugin.", wishes.stdout))
@@ -74,7 +76,7 @@ impl Reporters {
             match callbacks::additional(name, &screen, config)? {
                 Some(reporter) => all.push(reporter),
                 // As in Ansible, only one callback owns standard output.
-                None if callbacks::for_stdout(name, &screen, config, false).is_some() => {}
+                None if callbacks::for_stdout(name, &screen, config, wishes).is_some() => {}
                 None => match foreign(name, false)? {
                     Some(reporter) => all.push(reporter),
                     None => screen.warn(format!("Skipping callback plugin '{name}', unable to load.")),

@@ -21,7 +21,8 @@ crate::settings! {
     /// Accepted and without effect: the log is as verbose as the screen.
     LOG_VERBOSITY: Option<i64>, ini("defaults.log_verbosity"), env("ANSIBLE_LOG_VERBOSITY");
     /// Show hosts that skip a task.
-    DISPLAY_SKIPPED_HOSTS: bool = "true", ini("defaults.display_skipped_hosts"), env("ANSIBLE_DISPLAY_SKIPPED_HOSTS");
+    DISPLAY_SKIPPED_HOSTS: bool = "true", ini("defaults.display_skipped_hosts"), env("ANSIBLE_DISPLAY_SKIPPED_HOSTS"),
+        vars("ansible_display_skipped_hosts");
     /// Show a task's arguments in its banner.
     DISPLAY_ARGS_TO_STDOUT: bool = "false", ini("defaults.display_args_to_stdout"),
         env("ANSIBLE_DISPLAY_ARGS_TO_STDOUT");

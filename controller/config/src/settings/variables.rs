@@ -13,7 +13,7 @@ crate::settings! {
     /// Accepted and without effect: vars plugins always run on demand.
     RUN_VARS_PLUGINS: String = "demand", ini("defaults.run_vars_plugins"), env("ANSIBLE_RUN_VARS_PLUGINS"),
         choices("demand", "start");
-    /// Accepted and without effect: group_vars/ and host_vars/ are read beside the play's own playbook.
+    /// Only `top` is supported: group_vars/ and host_vars/ are read beside the play's own playbook.
     PLAYBOOK_VARS_ROOT: String = "top", ini("defaults.playbook_vars_root"), env("ANSIBLE_PLAYBOOK_VARS_ROOT"),
         choices("top", "bottom", "all");
     /// Keep a role's variables from the rest of the play.

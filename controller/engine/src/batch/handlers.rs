@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ferrible_config::settings;
-use ferrible_events::Event;
+use ferrible_events::{Event, TaskInfo};
 use ferrible_inventory::HostId;
 use ferrible_playbook::model::Handler;
 use ferrible_template::Templar;
-use ferrible_value::{Error, Result, Text, notice};
+use ferrible_value::{Error, Result, Text, map, notice};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
@@ -104,6 +105,25 @@ impl Batch<'_> {
     pub(super) fn notification_with(&self, test: &dyn Fn(&str) -> bool) -> Result<Option<Text>> {
         let directory = self.directory()?;
         Ok(directory.named.keys().chain(directory.listening.keys()).find(|name| test(name)).cloned())
+    }
+
+    /// In Ansible this is a `meta` task that nobody wrote, and callback plugins can ask to see it.
+    pub(super) fn announce_handlers(&self, hosts: &[HostId]) {
+        if !hosts.is_empty() {
+            self.run.emit(Event::HandlersDue(Arc::new(TaskInfo {
+                id: self.plan.play.id,
+                name: "meta".into(),
+                action: "meta".into(),
+                resolved_action: "ansible.builtin.meta".into(),
+                args: map! { "_raw_params" => "flush_handlers" },
+                role: None,
+                origin: self.plan.play.origin,
+                is_handler: false,
+                is_loop: false,
+                check_mode: self.run.shared.options.check,
+                no_log: false,
+            })));
+        }
     }
 
     /// Each handler runs once, in the order of definition. One that is notified after its turn waits for the next flush.

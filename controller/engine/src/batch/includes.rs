@@ -96,6 +96,7 @@ impl Batch<'_> {
             task: task.clone(),
             host: self.run.name(host),
             delegate: None,
+            connection: None,
             status,
             ignored: false,
             data,

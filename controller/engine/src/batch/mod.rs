@@ -101,6 +101,7 @@ impl<'a> Batch<'a> {
         for section in [&play.pre_tasks, &play.tasks, &play.post_tasks] {
             let entered = self.roster.with(hosts, Standing::Going);
             self.steps(section, &entered, Place::default()).await?;
+            self.announce_handlers(&entered);
             let flush = self.flush_handlers(&entered, Place::default());
             if self.plan.force_handlers { self.even_if_failing(&entered, flush).await? } else { flush.await? }
         }

@@ -116,6 +116,7 @@ impl Execution<'_> {
             },
             host: self.name.clone(),
             delegate: item.delegate.clone(),
+            connection: self.connection.get(),
             status: item.status(),
             ignored: item.ignored,
             data: if item.no_log || item.shown == Shown::Censored { censored(&item.data) } else { item.data.clone() },

@@ -10,6 +10,7 @@ mod register;
 mod remote;
 mod verdict;
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -69,6 +70,7 @@ struct Execution<'a> {
     name: Text,
     emit: &'a dyn Fn(Event),
     started: Instant,
+    connection: Cell<Option<&'static str>>,
 }
 
 impl Job {
@@ -79,7 +81,15 @@ impl Job {
         let name = store.inventory().host(host).name.clone();
         emit(Event::HostStarted { task: self.info.clone(), host: name.clone() });
         let scope = scope_of(&self.shared, &self.play, store, &self.layers, Some(host))?;
-        let execution = Execution { job: self, task: &self.task, host, name, emit, started: Instant::now() };
+        let execution = Execution {
+            job: self,
+            task: &self.task,
+            host,
+            name,
+            emit,
+            started: Instant::now(),
+            connection: Cell::default(),
+        };
         let completed = catch_unwind(AssertUnwindSafe(|| execution.run(&scope))).unwrap_or_else(|_| {
             let item = execution.failed(&ItemScope::new(self, scope), Error::new("ferrible met an internal error."));
             execution.complete(item, Map::new())

@@ -94,6 +94,7 @@ impl Engine for Remote<'_> {
                 variables,
             )
         })
+        .inspect(|target| self.execution.connection.set(Some(target.login.connection)))
     }
 
     fn target_behind_delegate(&self) -> Result<Option<Target>> {

@@ -153,6 +153,7 @@ fn describe_step(event: &Event) -> Option<(&'static str, Map)> {
             ("v2_playbook_on_handler_task_start", map! { "task" => describe_task(task) })
         }
         Event::TaskStarted(task) => ("v2_playbook_on_task_start", map! { "task" => describe_task(task) }),
+        Event::HandlersDue(task) => ("v2_playbook_on_task_start", map! { "implicit_task" => describe_task(task) }),
         Event::HostStarted { task, host } => {
             ("v2_runner_on_start", map! { "host" => host, "task" => describe_task(task) })
         }
@@ -192,7 +193,7 @@ fn describe_task(task: &TaskInfo) -> Map {
 fn describe_result(result: &TaskResult) -> Map {
     map! {
         "task" => describe_task(&result.task), "host" => &result.host, "delegate" => result.delegate.clone(),
-        "status" => format!("{:?}", result.status), "ignored" => result.ignored, "data" => result.data.clone(),
+        "connection" => result.connection, "status" => format!("{:?}", result.status), "ignored" => result.ignored, "data" => result.data.clone(),
         "label" => result.item.iter().collect::<Value>(), "no_log" => result.no_log,
         "always_shown" => result.always_shown, "never_shown" => result.never_shown,
     }

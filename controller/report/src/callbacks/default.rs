@@ -35,10 +35,11 @@ struct Shows {
 }
 
 impl Standard {
-    pub fn new(screen: Arc<Screen>, config: &Config, format: Format, check: bool) -> Standard {
+    pub fn new(screen: Arc<Screen>, config: &Config, format: Format, wishes: &crate::Wishes) -> Standard {
+        let check = wishes.check;
         let shows = Shows {
             ok: config.get(&settings::DISPLAY_OK_HOSTS),
-            skipped: config.get(&settings::DISPLAY_SKIPPED_HOSTS),
+            skipped: wishes.shows_skipped.unwrap_or_else(|| config.get(&settings::DISPLAY_SKIPPED_HOSTS)),
             included: config.get(&settings::DISPLAY_INCLUDED_HOSTS),
             args: config.get(&settings::DISPLAY_ARGS_TO_STDOUT),
             host_starts: config.get(&settings::SHOW_PER_HOST_START),

@@ -26,12 +26,17 @@ pub(crate) fn short_name(name: &str) -> &str {
 }
 
 /// One that is chosen by `stdout_callback`.
-pub(crate) fn for_stdout(name: &str, screen: &Arc<Screen>, config: &Config, check: bool) -> Option<Box<dyn Reporter>> {
+pub(crate) fn for_stdout(
+    name: &str,
+    screen: &Arc<Screen>,
+    config: &Config,
+    wishes: &crate::Wishes,
+) -> Option<Box<dyn Reporter>> {
     let (mut format, screen) = (Format::new(config, screen), screen.clone());
     Some(match short_name(name) {
         name @ ("default" | "yaml") => {
             format.is_yaml |= name == "yaml";
-            Box::new(default::Standard::new(screen, config, format, check))
+            Box::new(default::Standard::new(screen, config, format, wishes))
         }
         "minimal" => Box::new(minimal::Minimal { screen, format, diff_context: diff_context(config) }),
         "oneline" => Box::new(minimal::OneLine(screen)),
