@@ -33,7 +33,7 @@
     - {tags: ini_file, community.general.ini_file: {path: /srv/ini_file, option: key5, value: new}}
     - {tags: apt, apt: {name: tree}}
     - {tags: package, package: {name: hello}}
-    - {tags: apt_repository, apt_repository: {repo: "deb-src file:/srv/repo ./", update_cache: false}}
+    - {tags: apt_repository, apt_repository: {repo: "deb file:/srv/other ./", update_cache: false}}
     - {tags: deb822, deb822_repository: {name: bench, uris: "file:/srv/repo", suites: ./, enabled: false}}
     - {tags: debconf, debconf: {name: bench, question: bench/name, vtype: string, value: x}}
     - {tags: dpkg_selections, dpkg_selections: {name: cron, selection: hold}}
