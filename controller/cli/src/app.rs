@@ -1,10 +1,11 @@
 //! What every command starts with.
 
+use std::os::unix::fs::DirBuilderExt;
 use std::sync::Arc;
 
 use ferrible_config::{Config, settings};
 use ferrible_report::Screen;
-use ferrible_value::{Result, notice};
+use ferrible_value::{Error, Result, notice};
 
 use crate::version;
 
@@ -25,6 +26,11 @@ impl App {
         let sink = screen.clone();
         notice::set_sink(move |notice| sink.notice(&notice));
         config.warning().into_iter().for_each(notice::warn);
+        // As in Ansible, a folder that can't be made is an error now, not when something first needs it.
+        if let Some(folder) = config.explicit(&settings::DEFAULT_LOCAL_TMP) {
+            let made = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+            made.map_err(|error| Error::options(format!("Cannot create local_tmp, {}: {error}", folder.display())))?;
+        }
         Ok(App { config, screen, shim })
     }
 
