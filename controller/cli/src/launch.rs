@@ -8,7 +8,6 @@ use ferrible_engine::{Options, Run, Setup};
 use ferrible_inventory::{Context, Inventory};
 use ferrible_payload::Sessions;
 use ferrible_playbook::{Project, ProjectOptions};
-use ferrible_python::PythonPlugins;
 use ferrible_report::Wishes;
 use ferrible_template::{Environment, Templar};
 use ferrible_value::{Error, Loader, Result, notice};
@@ -83,8 +82,7 @@ impl Workspace {
         };
         let templates = Arc::new(Environment::new(config.clone(), loader.clone()));
         let project = Arc::new(Project::new(config.clone(), loader.clone(), templates.clone(), project_options));
-        let precompiler = Precompiler::install(config, &project, &templates);
-        templates.add_plugins(Arc::new(PythonPlugins::new(config.clone(), loader.clone(), project.finder().clone())));
+        let precompiler = Precompiler::install(config, &project, &loader, &templates);
         templates.add_plugins(Arc::new(ferrible_actions::UrlLookup));
         Ok(Workspace { loader, templates, project, inventory, options, precompiler })
     }

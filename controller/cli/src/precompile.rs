@@ -7,8 +7,9 @@ use ferrible_config::Config;
 use ferrible_forge::{Forge, NATIVE_TARGET, RustPlugins, is_rust_source};
 use ferrible_playbook::Project;
 use ferrible_playbook::model::{Keyword, Playbook, Provider, Step};
+use ferrible_python::PythonPlugins;
 use ferrible_template::Environment;
-use ferrible_value::{ErrorKind, Result};
+use ferrible_value::{ErrorKind, Loader, Result};
 
 use crate::PAYLOADS;
 
@@ -17,15 +18,23 @@ pub struct Precompiler {
     config: Arc<Config>,
     forge: Arc<Forge>,
     plugins: Arc<RustPlugins>,
+    python: Arc<PythonPlugins>,
 }
 
 impl Precompiler {
-    /// Also gives the templates the project's Rust filters and tests.
-    pub fn install(config: &Arc<Config>, project: &Project, templates: &Environment) -> Precompiler {
+    /// Also gives the templates the project's own filters, tests and lookups.
+    pub fn install(
+        config: &Arc<Config>,
+        project: &Project,
+        loader: &Arc<Loader>,
+        templates: &Environment,
+    ) -> Precompiler {
         let forge = Arc::new(Forge::new(config));
         let plugins = Arc::new(RustPlugins::new(forge.clone(), project.finder().clone()));
         templates.add_plugins(plugins.clone());
-        Precompiler { config: config.clone(), forge, plugins }
+        let python = Arc::new(PythonPlugins::new(config.clone(), loader.clone(), project.finder().clone()));
+        templates.add_plugins(python.clone());
+        Precompiler { config: config.clone(), forge, plugins, python }
     }
 
     pub fn prepare(&self, playbook: &Playbook) -> Result<()> {
@@ -53,7 +62,7 @@ impl Precompiler {
     /// A task with a condition may never run, so only the others are sure to need ansible-core.
     fn require_python(&self, playbook: &Playbook) -> Result<()> {
         let sections = playbook.plays.iter().flat_map(|play| [&play.pre_tasks, &play.tasks, &play.post_tasks]);
-        let mut checked = HashSet::new();
+        let (mut checked, mut needs_python) = (HashSet::new(), false);
         for task in sections.flat_map(|steps| Step::main_tasks(steps)).filter(|task| !task.frame.has(Keyword::When)) {
             if let Provider::Files { module: Some(path), .. } = &task.action.provider
                 && checked.insert(path)
@@ -65,9 +74,12 @@ impl Precompiler {
                         task.action.written
                     )
                 };
-                ferrible_actions::check_python_module(path, &self.config)
+                needs_python |= ferrible_actions::check_python_module(path, &self.config)
                     .map_err(|error| error.context(needs()).at(task.origin))?;
             }
+        }
+        if needs_python {
+            self.python.warm_up();
         }
         Ok(())
     }

@@ -67,7 +67,9 @@ fn is_restricted(name: &str) -> bool {
         "winrm_",
     ];
     let Some(name) = name.strip_prefix("ansible_") else {
-        return matches!(name, "add_host" | "add_group") || name.starts_with("ferrible_");
+        // Inventories build addresses from a host's name, and choose secrets by its groups.
+        let is_identity = matches!(name, "inventory_hostname" | "inventory_hostname_short" | "group_names");
+        return is_identity || matches!(name, "add_host" | "add_group") || name.starts_with("ferrible_");
     };
     // Network interfaces are named by the host's owner, and may well be docker_gwbridge.
     let is_ordinary = name.starts_with("ssh_host_key_") && name != "ssh_host_key_checking"
@@ -91,6 +93,7 @@ mod tests {
         for name in ["host", "ssh_args", "ssh_host_key_checking", "python_interpreter", "become_exe", "connection"] {
             facts.insert(format!("ansible_{name}"), 1);
         }
+        facts.update(&map! { "inventory_hostname" => "other", "group_names" => "db" });
         assert_eq!(injectable(&facts), ordinary);
     }
 

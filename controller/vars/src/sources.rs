@@ -22,9 +22,11 @@ pub(crate) struct Sources {
     order: Arc<[(Groups, Level)]>,
     beside_inventory: Arc<[VarsFolders]>,
     beside_playbook: Option<(Arc<Path>, Arc<VarsFolders>)>,
-    /// Each host's layers, found when first needed.
-    found: Arc<OnceLock<Box<[OnceLock<Result<Arc<[Layer]>>>]>>>,
+    found: Arc<OnceLock<Box<[Found]>>>,
 }
+
+/// A host's layers, found when first needed.
+type Found = OnceLock<Result<Arc<[Layer]>>>;
 
 /// A layer, with the group or host that it is for.
 type Visit<'a> = dyn FnMut(Level, &Text, Map) + 'a;

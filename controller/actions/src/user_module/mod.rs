@@ -82,12 +82,12 @@ pub(crate) fn run(context: &Context, module: &Path) -> Result<Step> {
     Ok(Step::CallThen(call, Box::new(move |output| Ok(output::result(&output, interpreter.as_deref())))))
 }
 
-/// Fails if the module is written on AnsibleModule, and there is no ansible-core to take that from.
-pub fn check_python_module(module: &Path, config: &Config) -> Result<()> {
-    if !is_rust_source(module) && Script::read(module)?.style == Style::Python {
-        ferrible_python::Installation::find(config)?;
+/// Whether the module is written on AnsibleModule. Fails if so, and there is no ansible-core to take that from.
+pub fn check_python_module(module: &Path, config: &Config) -> Result<bool> {
+    if is_rust_source(module) || Script::read(module)?.style != Style::Python {
+        return Ok(false);
     }
-    Ok(())
+    ferrible_python::Installation::find(config).map(|_| true)
 }
 
 fn refusal(context: &Context, module: &Path, what: &str) -> Error {

@@ -87,6 +87,8 @@ impl<'a> Batch<'a> {
             }
         }
         self.run.failed.borrow_mut().extend(self.roster.with(self.hosts, Standing::Failing));
+        // Ctrl-C may have cut the last task's loop short.
+        self.run.shared.services.check_interrupt()?;
         Ok(self.ending.get())
     }
 

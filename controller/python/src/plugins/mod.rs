@@ -57,6 +57,17 @@ impl PythonPlugins {
         PythonPlugins { config, loader, finder, surveys, found }
     }
 
+    /// Starts the helper in the background if the project has Python filters or tests of its own. It is for a run that
+    /// is known to need Python anyway, where importing ansible-core can overlap with connecting.
+    pub fn warm_up(self: &Arc<Self>) {
+        let kinds = [PluginKind::Filter, PluginKind::Test];
+        if kinds.into_iter().flat_map(|kind| self.surveys(kind)).any(|survey| survey.has_plugins) {
+            let plugins = self.clone();
+            // Whatever fails here fails again, and is reported, when a plugin is called.
+            let _ = std::thread::Builder::new().name("python".into()).spawn(move || drop(plugins.helper()));
+        }
+    }
+
     /// Has a worker serve a request, whose `do` names a handler in the glue. `own` gets the first go at the worker's
     /// questions; those about variables are answered from `scope`.
     fn request(&self, request: Map, scope: &dyn Scope, own: &dyn Fn(&Map) -> Option<Result<Value>>) -> Result<Value> {
