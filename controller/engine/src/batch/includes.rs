@@ -111,6 +111,7 @@ impl Batch<'_> {
 }
 
 /// A host that asks for the same thing twice, by a loop with equal items, gets it twice.
+#[expect(clippy::mutable_key_type, reason = "what a value remembers is no part of its hash")]
 fn group(asked: Vec<(HostId, Inclusion)>) -> Vec<(Inclusion, Vec<HostId>)> {
     let mut groups: Vec<(Inclusion, Vec<HostId>)> = Vec::new();
     let mut times_asked = HashMap::default();

@@ -23,7 +23,7 @@ pub(super) fn normalize(returned: Map) -> Map {
         .extend(returned.iter().filter(|(key, _)| is_kept(key)).map(|(key, value)| (key.clone(), value.clone())));
     for (stream, lines) in [("stdout", "stdout_lines"), ("stderr", "stderr_lines")] {
         if let Some(text) = returned.text(stream).filter(|_| !returned.contains_key(lines)) {
-            data.insert(lines, splitlines(text).into_iter().collect::<Value>());
+            data.insert(lines, splitlines(text).collect::<Value>());
         }
     }
     data
