@@ -122,8 +122,8 @@ impl<'a> Context<'a> {
                 if is_costly { serde_json::json!([]) } else { serde_json::to_value(value).map_err(Error::new)? },
             );
         }
-        let validated =
-            argspec::validate(&spec, params).map_err(|errors| Error::new(errors.for_module(&self.action.written)))?;
+        let validated = argspec::validate(&spec, params)
+            .map_err(|errors| Error::options(errors.for_module(&self.action.written)))?;
         validated.warnings.iter().for_each(notice::warn);
         A::from_params(&validated.params).map_err(Error::new)
     }

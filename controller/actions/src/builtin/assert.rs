@@ -51,7 +51,7 @@ fn message(context: &Context, names: &[&str], default: &str) -> Result<Value> {
     match context.arg(names) {
         None => Ok(default.into()),
         Some(message) if message.as_items().iter().all(|line| line.as_str().is_some()) => Ok(message.clone()),
-        Some(other) => Err(Error::new(format!(
+        Some(other) => Err(Error::options(format!(
             "argument '{}' is of type {} and we were unable to convert to str_or_list_of_str: a string or list of strings is required",
             names[0],
             other.type_name()

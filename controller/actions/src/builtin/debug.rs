@@ -1,5 +1,5 @@
 use ferrible_sdk::Args;
-use ferrible_value::{Result, Value, map, notice};
+use ferrible_value::{Error, Result, Value, map, notice};
 
 use crate::{Builtin, Context, Reach, Shown, Step};
 
@@ -56,7 +56,7 @@ fn run(context: &Context) -> Result<Step> {
         }
         Some(other) => {
             let kind = other.type_name();
-            return Ok(Step::failed(format!(
+            return Err(Error::options(format!(
                 "argument 'var' is of type {kind}, which is not a string and conversion is not allowed. Leave out the {{{{ }}}}."
             )));
         }

@@ -181,7 +181,10 @@ impl Execution<'_> {
             }
             Err(error) => {
                 let timed_out = error.kind() == ErrorKind::TimedOut;
-                item.fail(error.context("Task failed.").at(self.task.origin));
+                // Bad arguments read the same from an action as from a module.
+                let error = if error.kind() == ErrorKind::Options { error } else { error.context("Task failed.") };
+                item.fail(error.at(self.task.origin));
+                item.shown = if item.shown == Shown::Always { Shown::WhenVerbose } else { item.shown };
                 if timed_out {
                     item.data.insert("timedout", map! { "period" => timeout.unwrap_or_default().as_secs() });
                 }

@@ -182,6 +182,7 @@ impl Looping<'_> {
             let mut item = self.execution.finish(begun, &self.scope, &self.progress);
             if let Err(error) = self.wrap_up(&mut item) {
                 item.fail(error.context("Task failed.").at(self.execution.task.origin));
+                self.execution.settle(&mut item, &self.execution.templar(&self.scope));
                 self.has_broken = true;
             }
             self.record(item);
@@ -195,8 +196,17 @@ impl Looping<'_> {
         item.data.update(&scope.loop_vars);
         item.label = scope.loop_vars.get(&self.control.loop_var).cloned();
         if let Some(label) = &control.label {
-            let rendered = execution.templar(scope).render(label);
-            item.label = Some(rendered.map_err(|error| error.context("Failed to template loop_control.label"))?);
+            // A label is only for show, and often names what a skipped item lacks.
+            let scope = scope.with_results(execution.result_variables(&self.progress.with_current(item.data.clone())));
+            let (label, mut warnings) = notice::collect_warnings(|| execution.templar(&scope).render_marking(label));
+            item.label = Some(label.unwrap_or_else(|error| {
+                warnings.push(format!("Failed to template loop_control.label: {error}"));
+                "<< error >>".into()
+            }));
+            if !warnings.is_empty() {
+                let earlier = item.data.get("warnings").map_or(&[][..], Value::as_items).iter().cloned();
+                item.data.insert("warnings", earlier.chain(warnings.into_iter().map(Value::from)).collect::<Value>());
+            }
         }
         if control.break_when.is_empty() {
             return self.scope.take_in(&item.effects);
@@ -208,6 +218,7 @@ impl Looping<'_> {
                 item.data.insert("break_when_result", error.chain().last().map(Error::message));
                 item.data.insert("failed", true);
                 item.blame(error.context("Task failed.").at(execution.task.origin));
+                execution.settle(item, &execution.templar(scope));
                 execution.settle(item, &execution.templar(scope));
                 self.has_broken = true;
             }
@@ -231,7 +242,7 @@ impl Looping<'_> {
         (execution.emit)(Event::ItemFinished(Arc::new(result)));
 
         for key in ["warnings", "deprecations"] {
-            if let Some(Value::List(notices)) = item.data.remove(key) {
+            if let Some(Value::List(notices)) = item.data.get(key) {
                 let earlier = whole.data.get(key).map_or(&[][..], Value::as_items);
                 let all: Value =
                     earlier.iter().chain(notices.iter().filter(|notice| !earlier.contains(notice))).collect();

@@ -11,3 +11,9 @@
     - {fail: {}, when: item == 2, loop: [1, 2, 3], ignore_errors: true, register: out}
     - debug: {msg: "{{ out.msg }} {{ out.results | map(attribute='failed') }}"}
     - {debug: {msg: "{{ item }}"}, with_items: [[1, 2], 3]}
+    - name: A label that can't be had fails nothing
+      command: "echo {{ item }}"
+      loop: [run, skip]
+      when: item == 'run'
+      register: out
+      loop_control: {label: "{{ out.stdout }}"}
