@@ -1,0 +1,11 @@
+//! JSON that was read can be written, and then reads and writes as the same text.
+#![no_main]
+
+use ferrible_value::json::{Style, dump, parse};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = ferrible_value::literal::parse(text);
+    let Ok(written) = parse(text).and_then(|value| dump(&value, &Style::default())) else { return };
+    let again = parse(&written).and_then(|value| dump(&value, &Style::default()));
+    assert_eq!(again.map_err(|error| error.to_string()), Ok(written));
+});
