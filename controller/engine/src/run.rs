@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::sync::Arc;
 
 use ferrible_actions::Services;
-use ferrible_config::settings;
 use ferrible_events::{Counts, Event, Reporter, Stats};
 use ferrible_inventory::HostId;
 use ferrible_playbook::model::Playbook;
@@ -59,10 +58,6 @@ impl Outcome {
 impl Run {
     pub fn new(setup: Setup) -> Result<Run> {
         let Setup { config, loader, templates, project, inventory, sessions, options, reporter, console } = setup;
-        let vars_root = config.get(&settings::PLAYBOOK_VARS_ROOT);
-        if vars_root != "top" {
-            return Err(Error::options(format!("playbook_vars_root = {vars_root} is not supported: only top is.")));
-        }
         let globals = globals(&config, &options);
         let mut store = Store::new(config.clone(), loader.clone(), inventory, options.extra_vars.clone(), globals);
         let fact_cache = FactCache::open(&config)?;

@@ -21,7 +21,8 @@ pub(crate) struct Sources {
     pub(crate) inventory: Arc<Inventory>,
     order: Arc<[(Groups, Level)]>,
     beside_inventory: Arc<[VarsFolders]>,
-    beside_playbook: Option<(Arc<Path>, Arc<VarsFolders>)>,
+    playbook_folders: Vec<Arc<Path>>,
+    beside_playbook: Arc<[VarsFolders]>,
     found: Arc<OnceLock<Box<[Found]>>>,
 }
 
@@ -48,16 +49,18 @@ impl Sources {
         Sources {
             order: config.get(&settings::VARIABLE_PRECEDENCE).iter().filter_map(step).collect(),
             beside_inventory: inventory.vars_folders(loader, config).into(),
-            beside_playbook: None,
+            playbook_folders: Vec::new(),
+            beside_playbook: Arc::default(),
             found: Arc::default(),
             inventory,
         }
     }
 
-    pub(crate) fn set_playbook_folder(&mut self, folder: &Arc<Path>, config: &Config, loader: &Arc<Loader>) {
-        if self.beside_playbook.as_ref().is_none_or(|(current, _)| current != folder) {
-            self.beside_playbook =
-                Some((folder.clone(), Arc::new(self.inventory.playbook_vars_folders(folder, loader, config))));
+    pub(crate) fn set_playbook_folders(&mut self, folders: &[Arc<Path>], config: &Config, loader: &Arc<Loader>) {
+        if self.playbook_folders != folders {
+            self.playbook_folders = folders.to_vec();
+            let beside = |folder: &Arc<Path>| self.inventory.playbook_vars_folders(folder, loader, config);
+            self.beside_playbook = folders.iter().map(beside).collect();
             self.found = Arc::default();
         }
     }
@@ -115,10 +118,9 @@ impl Sources {
     }
 
     fn folders(&self, level: Level) -> &[VarsFolders] {
-        match (level, &self.beside_playbook) {
-            (Level::InventoryGroupVars | Level::InventoryHostVars, _) => &self.beside_inventory,
-            (_, Some((_, folders))) => std::slice::from_ref(folders),
-            (_, None) => &[],
+        match level {
+            Level::InventoryGroupVars | Level::InventoryHostVars => &self.beside_inventory,
+            _ => &self.beside_playbook,
         }
     }
 }

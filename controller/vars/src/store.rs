@@ -53,8 +53,13 @@ impl Store {
 
     /// Sets `playbook_dir`, and with it whose group_vars and host_vars count.
     pub fn set_playbook_folder(&mut self, folder: &Arc<Path>) {
-        self.sources.set_playbook_folder(folder, &self.config, &self.loader);
+        self.set_vars_roots(std::slice::from_ref(folder));
         self.globals.insert("playbook_dir", &**folder);
+    }
+
+    /// The folders whose group_vars and host_vars count as the playbook's, weakest first.
+    pub fn set_vars_roots(&mut self, folders: &[Arc<Path>]) {
+        self.sources.set_playbook_folders(folders, &self.config, &self.loader);
     }
 
     pub fn extra_vars(&self) -> &Map {

@@ -13,7 +13,8 @@ crate::settings! {
     /// Accepted and without effect: vars plugins always run on demand.
     RUN_VARS_PLUGINS: String = "demand", ini("defaults.run_vars_plugins"), env("ANSIBLE_RUN_VARS_PLUGINS"),
         choices("demand", "start");
-    /// Only `top` is supported: group_vars/ and host_vars/ are read beside the play's own playbook.
+    /// Whose group_vars/ and host_vars/ count as the playbook's: the play's folder (`top`), the task's own role or
+    /// folder (`bottom`), or each folder on the task's search path (`all`).
     PLAYBOOK_VARS_ROOT: String = "top", ini("defaults.playbook_vars_root"), env("ANSIBLE_PLAYBOOK_VARS_ROOT"),
         choices("top", "bottom", "all");
     /// Keep a role's variables from the rest of the play.

@@ -29,6 +29,11 @@ impl Batch<'_> {
     pub(super) async fn task(&self, task: &Arc<Task>, mut hosts: Vec<HostId>, place: Place) -> Result<()> {
         self.run.shared.services.check_interrupt()?;
         let Some(&first) = hosts.first() else { return Ok(()) };
+        match self.run.shared.services.config.get(&settings::PLAYBOOK_VARS_ROOT).as_str() {
+            "all" => self.run.store_mut().set_vars_roots(&task.search_path),
+            "bottom" => self.run.store_mut().set_vars_roots(task.search_path.get(..1).unwrap_or_default()),
+            _ => {}
+        }
         let layers = self.task_layers(task)?;
         let (info, together) = {
             let scope = self.scope(&layers, Some(first))?;

@@ -7,7 +7,7 @@ use ferrible_config::settings;
 use ferrible_inventory::HostId;
 use ferrible_playbook::model::{Keyword, Register};
 use ferrible_template::{Overlay, Templar};
-use ferrible_value::{Error, Map, Result, Text, Value};
+use ferrible_value::{Error, Map, Result, Text, Value, notice};
 use ferrible_vars::Scope;
 
 use super::Job;
@@ -121,6 +121,8 @@ impl ferrible_template::Scope for ItemScope<'_> {
             self.require_earlier().ok()?;
         }
         if name == "vars" {
+            let message = "The internal \"vars\" dictionary is deprecated: use the `vars` and `varnames` lookups.";
+            notice::deprecate(message, "2.24", self.job.task.origin);
             let mut layers = ferrible_vars::Layers::clone(self.base.layers()?);
             layers.add(ferrible_vars::Level::Magic, [&self.loop_vars, &self.results]);
             return Some(ferrible_template::scope_value(std::sync::Arc::new(self.base.with_layers(layers.into()))));

@@ -198,14 +198,13 @@ impl Looping<'_> {
         if let Some(label) = &control.label {
             // A label is only for show, and often names what a skipped item lacks.
             let scope = scope.with_results(execution.result_variables(&self.progress.with_current(item.data.clone())));
-            let (label, mut warnings) = notice::collect_warnings(|| execution.templar(&scope).render_marking(label));
-            item.label = Some(label.unwrap_or_else(|error| {
-                warnings.push(format!("Failed to template loop_control.label: {error}"));
-                "<< error >>".into()
-            }));
-            if !warnings.is_empty() {
-                let earlier = item.data.get("warnings").map_or(&[][..], Value::as_items).iter().cloned();
-                item.data.insert("warnings", earlier.chain(warnings.into_iter().map(Value::from)).collect::<Value>());
+            match execution.templar(&scope).render(label) {
+                Ok(label) => item.label = Some(label),
+                Err(error) => {
+                    let earlier = item.data.get("warnings").map_or(&[][..], Value::as_items).iter().cloned();
+                    let warning = format!("Failed to template loop_control.label: {error}");
+                    item.data.insert("warnings", earlier.chain([warning.into()]).collect::<Value>());
+                }
             }
         }
         if control.break_when.is_empty() {

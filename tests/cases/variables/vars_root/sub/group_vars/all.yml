@@ -1,0 +1,1 @@
+where: beside the task
