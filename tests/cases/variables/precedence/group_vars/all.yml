@@ -1,0 +1,1 @@
+{v04: pb_gv_all, v05: pb_gv_all, v06: pb_gv_all, v07: pb_gv_all, v08: pb_gv_all, v09: pb_gv_all, v10: pb_gv_all, v11: pb_gv_all, v12: pb_gv_all, v13: pb_gv_all, v14: pb_gv_all, v15: pb_gv_all, v16: pb_gv_all, v17: pb_gv_all, v18: pb_gv_all, v19: pb_gv_all}

@@ -1,0 +1,1 @@
+{v06: pb_gv_group, v07: pb_gv_group, v08: pb_gv_group, v09: pb_gv_group, v10: pb_gv_group, v11: pb_gv_group, v12: pb_gv_group, v13: pb_gv_group, v14: pb_gv_group, v15: pb_gv_group, v16: pb_gv_group, v17: pb_gv_group, v18: pb_gv_group, v19: pb_gv_group}

@@ -1,0 +1,1 @@
+{v03: inv_gv_all, v04: inv_gv_all, v05: inv_gv_all, v06: inv_gv_all, v07: inv_gv_all, v08: inv_gv_all, v09: inv_gv_all, v10: inv_gv_all, v11: inv_gv_all, v12: inv_gv_all, v13: inv_gv_all, v14: inv_gv_all, v15: inv_gv_all, v16: inv_gv_all, v17: inv_gv_all, v18: inv_gv_all, v19: inv_gv_all}

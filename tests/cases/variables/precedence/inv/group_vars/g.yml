@@ -1,0 +1,1 @@
+{v05: inv_gv_group, v06: inv_gv_group, v07: inv_gv_group, v08: inv_gv_group, v09: inv_gv_group, v10: inv_gv_group, v11: inv_gv_group, v12: inv_gv_group, v13: inv_gv_group, v14: inv_gv_group, v15: inv_gv_group, v16: inv_gv_group, v17: inv_gv_group, v18: inv_gv_group, v19: inv_gv_group}

@@ -1,0 +1,1 @@
+{v00: defaults, v01: defaults, v02: defaults, v03: defaults, v04: defaults, v05: defaults, v06: defaults, v07: defaults, v08: defaults, v09: defaults, v10: defaults, v11: defaults, v12: defaults, v13: defaults, v14: defaults, v15: defaults, v16: defaults, v17: defaults, v18: defaults, v19: defaults}

@@ -1,0 +1,1 @@
+play -i inv/hosts.yml -e @extra.yml playbook.yml
