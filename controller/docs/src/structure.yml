@@ -39,9 +39,7 @@
       handlers_from: {type: str, default: main, description: The file to read from its `handlers` folder.}
       allow_duplicates: {type: bool, default: true, description: Run the role even if it has run with the same parameters.}
       rolespec_validate: {type: bool, default: true, description: Check the role's variables against its argument spec.}
-      public:
-        type: bool
-        description: Let the play's other tasks see the role's variables. By default an import does, and an include does not.
+      public: {type: bool, default: true, description: "Whether the rest of the play sees the role's defaults and variables. `private_role_vars` turns the default off."}
 
 - name: include_role
   short_description: Run a role, chosen when the task is reached
@@ -52,6 +50,8 @@
     options:
       <<: *role
       apply: *apply
+      public: {type: bool, default: false, description: Whether later tasks see the role's defaults and variables.}
+      rescuable: {type: bool, default: true, description: "Whether a role that can't be found fails the task, rather than stops the run."}
 
 - name: meta
   short_description: Act on the run itself
