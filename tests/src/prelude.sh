@@ -64,3 +64,10 @@ on_host() {
   shift
   ssh -o BatchMode=yes "root@10.77.1.$((number + 1))" "$@"
 }
+
+show_tree() {
+  on_host "$1" "cd $2 && LC_ALL=C bash" <<'END'
+find . -mindepth 1 -printf '%p %y %m %u:%g %l\n' | sed -E 's/[0-9]+\.[-0-9]+@[0-9:]+~/BACKUP/' | sort
+for file in $(find . -type f ! -name '*~' | sort); do echo "== $file"; cat -A "$file" | awk 1; done
+END
+}

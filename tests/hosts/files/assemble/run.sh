@@ -5,7 +5,4 @@ mkdir parts && echo b >parts/2 && printf a >parts/1 && echo hidden >parts/.0 && 
 END
 converge -v playbook.yml
 play failures.yml
-on_host h1 'cd /srv/t && LC_ALL=C bash' <<'END'
-find . -mindepth 1 -printf '%p %y %m %u:%g %l\n' | sed -E 's/[0-9]+\.[-0-9]+@[0-9:]+~/BACKUP/' | sort
-for file in $(find . -type f ! -name '*~' | sort); do echo "== $file"; cat -A "$file" | awk 1; done
-END
+show_tree h1 /srv/t
