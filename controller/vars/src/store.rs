@@ -62,10 +62,6 @@ impl Store {
         self.sources.set_playbook_folders(folders, &self.config, &self.loader);
     }
 
-    pub fn extra_vars(&self) -> &Map {
-        &self.extra
-    }
-
     /// What `vars_prompt` asks for is not an extra variable, but neither is it asked for when it is one.
     pub fn is_extra(&self, name: &str) -> bool {
         self.extra.contains_key(name)
