@@ -17,6 +17,7 @@ mod user_module;
 
 pub use context::{Context, Engine, Modes, News};
 pub use effect::{Effect, Shown};
+pub use python_action::bypasses_host_loop;
 pub use registry::{Builtin, Reach, all, find, run};
 pub use services::Services;
 pub use step::{Line, Sent, Step};

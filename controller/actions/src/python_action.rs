@@ -1,6 +1,6 @@
 //! An action plugin written in Python. It runs in the helper, and what it does to the host is done from here.
 
-use ferrible_playbook::model::{Action, Keyword, Provider};
+use ferrible_playbook::model::{Action, Keyword, Provider, Task};
 use ferrible_python::{ActionRequest, Errand, ErrandKind, PythonPlugins};
 use ferrible_template::Overlay;
 use ferrible_value::{Map, Result, Value, map, notice};
@@ -31,6 +31,13 @@ pub(crate) fn run(context: &Context) -> Result<Step> {
         return Ok(Step::failed("No job id was returned by the async task"));
     }
     Ok(Step::Done(result))
+}
+
+/// Whether the task's action plugin runs for one host only. Its text says so, since Python needn't have started yet.
+pub fn bypasses_host_loop(task: &Task) -> bool {
+    let Provider::Files { action_plugin: Some(path), .. } = &task.action.provider else { return false };
+    let sets_it = |line: &str| line.replace(' ', "").starts_with("BYPASS_HOST_LOOP=True");
+    std::fs::read(path).is_ok_and(|code| String::from_utf8_lossy(&code).lines().any(sets_it))
 }
 
 fn task_attributes(context: &Context) -> Map {

@@ -5,7 +5,9 @@ use ferrible_config::Config;
 use ferrible_events::Console;
 use ferrible_payload::{Failure, Sessions};
 use ferrible_playbook::Project;
+use ferrible_playbook::find::Kind;
 use ferrible_template::Environment;
+use ferrible_transport::{CommandLine, Keywords, Target, Variables};
 use ferrible_value::{Loader, Result};
 use parking_lot::{Condvar, Mutex};
 
@@ -72,5 +74,11 @@ impl Services {
             }
         }
         self.check_interrupt()
+    }
+
+    /// Where a task runs for this host, and as whom.
+    pub fn target(&self, host: &str, keywords: &Keywords, given: &CommandLine, variables: Variables) -> Result<Target> {
+        let redirected = |name: &str| self.project.finder().redirected(Kind::Connection, name);
+        Target::resolve(&self.config, host, keywords, given, variables, &redirected)
     }
 }

@@ -31,7 +31,7 @@ pub fn reporters(workspace: &Workspace, wishes: &Wishes, app: &App) -> Result<Re
         "tags" => listed(&options.tags), "skip_tags" => listed(&options.skip_tags),
     };
     let plugins = PythonPlugins::new(app.config.clone(), workspace.loader.clone(), workspace.project.finder().clone());
-    let python = PythonCallbacks::new(plugins, Arc::new(Shared(app.screen.clone())), command_line);
+    let python = PythonCallbacks::new(plugins, Arc::new(Shared(app.screen.clone())), command_line, &options.extra_vars);
     let mut reporters =
         Reporters::new(app.screen.clone(), &app.config, wishes, &|name, for_stdout| python.named(name, for_stdout))?;
     if wishes.uses_configured {

@@ -70,6 +70,10 @@ fn extend_with_fragments(doc: &mut Value, find_fragment: &dyn Fn(&str) -> Option
         });
         let fragment = match found {
             Some((file, variable)) => parse(&constant(&read(&file)?, &variable).unwrap_or_default())?,
+            None if name.matches('.').count() >= 2 && !name.starts_with("ansible.builtin.") => {
+                return Err(Error::new(format!("unknown doc_fragment '{name}': is its collection installed?")));
+            }
+            // It may be ansible-core's own, and ansible-core need not be installed.
             None => {
                 serde_json::json!({"notes": [format!("It also has what the fragment `{name}` documents, which was not found.")]})
             }

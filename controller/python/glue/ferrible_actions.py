@@ -14,8 +14,9 @@ from ansible.playbook.play_context import PlayContext
 from ansible.playbook.task import Task
 from ansible.plugins.action import ActionBase
 from ansible.plugins.connection import ConnectionBase
-from ansible.plugins.loader import action_loader
+from ansible.plugins.loader import action_loader, module_loader
 from ansible.template import Templar
+from ansible.utils.display import Display
 from ferrible_hosted import Host
 from ferrible_variables import Variables
 
@@ -112,8 +113,10 @@ def serve(host: Host, name: str, task: Any, play_context: Any, search_path: list
     variables = host.variables()
     connection = Connection(host, context)
     connection._shell.set_options(var_options=variables)
+    # A collection may send a module to an action plugin of another name, as network collections do.
+    routed = module_loader.find_plugin_with_context(name, ignore_deprecated=True).action_plugin
     action = action_loader.get(
-        name,
+        routed or name,
         task=own_task,
         connection=connection,
         play_context=context,
@@ -123,10 +126,17 @@ def serve(host: Host, name: str, task: Any, play_context: Any, search_path: list
     )
     if action is None:
         raise AnsibleError(f"The action plugin '{name}' could not be loaded.")
+    # As in Ansible, what the plugin warns of is part of its result.
+    warnings: list[str] = []
+    Display()._warning = lambda warning: warnings.append(warning.event.msg)
     try:
-        return host.encode(action.run(task_vars=variables))
+        result = action.run(task_vars=variables)
     except (AnsibleActionFail, AnsibleActionSkip) as error:
         verdict = "skipped" if isinstance(error, AnsibleActionSkip) else "failed"
-        return host.encode({**error._result, verdict: True, "msg": str(error)})
+        result = {**error._result, verdict: True, "msg": str(error)}
     finally:
+        del Display()._warning
         action.cleanup()
+    if warnings and isinstance(result, dict):
+        result["warnings"] = [*result.get("warnings", ()), *dict.fromkeys(warnings)]
+    return host.encode(result)

@@ -26,7 +26,7 @@ RUN = uuid.uuid4()
 
 def serve(worker: Any, load: Any = None, number: int = 0, method: str = "", details: Any = None) -> int | None:
     if load:
-        return load_plugin(**load)
+        return load_plugin(worker.variables(), **load)
     name, plugin = list(LOADED.items())[number]
     details = worker.decode(details)
     if "implicit_task" in details and not getattr(plugin, "wants_implicit_tasks", False):
@@ -58,7 +58,7 @@ def serve(worker: Any, load: Any = None, number: int = 0, method: str = "", deta
     return None
 
 
-def load_plugin(name: str, role: str, command_line: dict[str, Any]) -> int | None:
+def load_plugin(extra_vars: Any, name: str, role: str, command_line: dict[str, Any]) -> int | None:
     """The plugin's number, unless it is loaded already or may not serve in this role."""
     if not LOADED:
         # After Ctrl-C there is still a recap to give.
@@ -69,10 +69,11 @@ def load_plugin(name: str, role: str, command_line: dict[str, Any]) -> int | Non
         raise LookupError("it has no CallbackModule")
     is_for_stdout = getattr(kind, "CALLBACK_TYPE", "") == "stdout"
     waits = role == "automatic" and getattr(kind, "CALLBACK_NEEDS_ENABLED", False)
-    if name in LOADED or waits or (is_for_stdout and role != "stdout"):
+    # Several names may lead to one plugin.
+    if any(type(loaded) is kind for loaded in LOADED.values()) or waits or (is_for_stdout and role != "stdout"):
         return None
     LOADED[name] = plugin = callback_loader.get(name)
-    plugin.set_options()
+    plugin.set_options(var_options=extra_vars)
     return len(LOADED) - 1
 
 
@@ -97,7 +98,8 @@ def make_task(details: dict[str, Any]) -> Any:
     name = title.removeprefix(f"{role} : ")
     task.name, task.action, task.args = "" if name == action else name, action, details["args"]
     task.no_log, task.loop = details["no_log"], [None] if details["is_loop"] else None
-    task._resolved_action = details["resolved_action"]
+    # An action that is a template has no plugin until it is rendered for a host.
+    task._resolved_action = None if "{" in details["resolved_action"] else details["resolved_action"]
     task.get_name = lambda *_, **__: title
     if role:
         task._role = SimpleNamespace(_role_name=role.rpartition(".")[2], get_name=lambda *_, **__: role, _parent=None)

@@ -7,6 +7,7 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
+from ansible._internal._datatag._tags import Origin
 from ansible.parsing.dataloader import DataLoader
 from ansible.parsing.vault import VaultLib
 from ansible.plugins import loader as loaders
@@ -55,9 +56,17 @@ class Host(Codec):
         self.loader._vault = Vault(controller)
         self._omit: object = NotImplemented
 
+    @functools.cached_property
+    def _templar(self) -> Templar:
+        """One for all calls, which compiles each expression once."""
+        templar = Templar(self.loader)
+        environment = templar._engine.environment
+        environment.compile_expression = functools.cache(environment.compile_expression)
+        return templar
+
     def handlers(self) -> Handlers:
         others = {name: functools.partial(self._delegate, module) for name, module in SERVED_BY.items()}
-        return {"has": self.has, "call": self.call, **others}
+        return {"warm": self.warm, "has": self.has, "call": self.call, **others}
 
     def _delegate(self, module: str, /, **request: Any) -> Any:
         return importlib.import_module(module).serve(self, **request)
@@ -71,6 +80,9 @@ class Host(Codec):
     def is_trusted(self, text: str) -> bool:
         return bool(is_trusted_as_template(text))
 
+    def place(self, text: str, origin: dict[str, Any]) -> Any:
+        return Origin(**origin).tag(text)
+
     def special(self, tag: str, text: str) -> Any:
         if tag == "h":
             return HostVars(fleet := Fleet(self.controller, self), fleet, self.loader)
@@ -78,9 +90,17 @@ class Host(Codec):
         hint = "".join(f"\\U{ord(character):08x}" for character in text)
         return self.trust("{{ omit }}" if tag == "o" else f"{{% set hint = '{hint}' %}}{{{{ undef(hint) }}}}")
 
+    def warm(self) -> None:
+        """Loads ansible-core's own filters and tests, as any first call would."""
+        self.has("filter", "bool")
+        self.has("test", "failed")
+
     def has(self, kind: str, name: str) -> bool:
-        plugin = getattr(loaders, f"{kind}_loader").get(name)
-        return plugin is not None and not plugin.ansible_name.startswith("ansible.builtin.")
+        try:
+            plugin = getattr(loaders, f"{kind}_loader").get(name)
+        except KeyError:
+            return False
+        return plugin is not None and plugin.ansible_name != f"ansible.builtin.{name.rpartition('.')[2]}"
 
     def call(self, kind: str, name: str, arguments: Any, keywords: Any, base: str) -> Any:
         """Goes through an expression, so that the plugin gets the context and lazy arguments that it was made for."""
@@ -101,7 +121,8 @@ class Host(Codec):
             encoded.extend(self.encode(result))
 
         whole = self.trust(f"_take([{expression}], omit)")
-        Templar(self.loader, self.variables()).evaluate_expression(whole, local_variables={**given, "_take": take})
+        self._templar.available_variables = self.variables()
+        self._templar.evaluate_expression(whole, local_variables={**given, "_take": take})
         return encoded[0]
 
     def encode_entry(self, container: Any, key: Any) -> Any:

@@ -1,42 +1,37 @@
-"""Filters and tests on a controller that has no ansible-core. Only those that import nothing from it can load."""
+"""Filters and tests that need nothing around them, and so run without the time that ansible-core takes to import."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import importlib
 import runpy
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from ferrible_wire import Codec, Controller, Handlers
 
 
-def prepare(settings: dict[str, Any]) -> Callable[[Controller], Handlers]:
-    return lambda controller: Plugins(settings["folders"], controller).handlers()
+def prepare(_: dict[str, Any]) -> Callable[[Controller], Handlers]:
+    return lambda _: {"warm": warm, "has": has, "call": call}
 
 
-class Plugins:
-    def __init__(self, folders: dict[str, list[str]], controller: Controller) -> None:
-        self._folders = folders
-        self._controller = controller
-        self._functions = functools.cache(self._load)
+def warm() -> None:
+    """Imports what most plugins do."""
+    with contextlib.suppress(ImportError):
+        importlib.import_module("ansible.errors")
 
-    def handlers(self) -> Handlers:
-        return {"has": self.has, "call": self.call}
 
-    def _load(self, kind: str) -> dict[str, Callable[..., Any]]:
-        functions: dict[str, Callable[..., Any]] = {}
-        for path in (path for folder in self._folders[kind] for path in sorted(Path(folder).glob("[!_]*.py"))):
-            try:
-                module = runpy.run_path(str(path))[f"{kind.title()}Module"]()
-                functions = {**getattr(module, f"{kind}s")(), **functions}
-            except Exception as error:
-                self._controller.ask("warn", message=f"Skipping the {kind} plugin {path}: {error!r}")
-        return functions
+@functools.cache
+def functions(kind: str, file: str) -> dict[str, Callable[..., Any]]:
+    module = runpy.run_path(file)[f"{kind.title()}Module"]()
+    return dict(getattr(module, f"{kind}s")())
 
-    def has(self, kind: str, name: str) -> bool:
-        return name in self._functions(kind)
 
-    def call(self, kind: str, name: str, arguments: Any, keywords: Any, base: str) -> Any:
-        codec = Codec()
-        return codec.encode(self._functions(kind)[name](*codec.decode(arguments), **codec.decode(keywords)))
+def has(kind: str, name: str, file: str) -> bool:
+    return name in functions(kind, file)
+
+
+def call(kind: str, name: str, file: str, arguments: Any, keywords: Any, base: str) -> Any:
+    codec = Codec()
+    return codec.encode(functions(kind, file)[name](*codec.decode(arguments), **codec.decode(keywords)))

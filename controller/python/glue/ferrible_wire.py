@@ -13,14 +13,23 @@ class Undefined(Exception):
     """A plugin that runs without ansible-core was given something undefined."""
 
 
+class Trusted(str):
+    """Text that is a template. Whatever is computed from it is plain text again."""
+
+    __slots__ = ()
+
+
 class Codec:
-    """Values without ansible-core, where nothing is trusted and nothing is lazy."""
+    """Values without ansible-core, where nothing is lazy."""
 
     def trust(self, text: str) -> Any:
-        return text
+        return Trusted(text)
 
     def is_trusted(self, text: str) -> bool:
-        return False
+        return isinstance(text, Trusted)
+
+    def place(self, text: str, origin: dict[str, Any]) -> Any:
+        return text
 
     def special(self, tag: str, text: str) -> Any:
         if tag == "x":
@@ -34,6 +43,8 @@ class Codec:
             return [self.decode(item) for item in data]
         if not isinstance(data, dict):
             return data
+        if "@" in data:
+            return self.place(self.decode(data["="]), data["@"])
         if "(" in data:
             return tuple(self.decode(data["("]))
         return {self.decode(key): self.decode(value) for key, value in data.items()}

@@ -1,10 +1,10 @@
 //! The bridge to existing Python modules and plugins. Nothing here starts Python until a run needs it.
 
-mod installation;
+mod imports;
 mod modules;
 mod plugins;
 
-pub use installation::Installation;
+pub use ferrible_playbook::find::Installation;
 pub use modules::{Bundle, Libraries, ModuleCode, plain_result};
 pub use plugins::{ActionRequest, Errand, ErrandKind, PythonPlugins};
 pub use plugins::{PythonCallbacks, Terminal};

@@ -39,6 +39,11 @@ pub trait Plugins: Send + Sync {
         false
     }
 
+    /// Whether `call` also reaches ansible-core's own plugins, under their full names, for what only they can know.
+    fn has_originals(&self) -> bool {
+        false
+    }
+
     /// The arguments are fully rendered. A filter's or test's first is its subject; a lookup's are its terms, and it
     /// answers with a list. An error of the kind `Undefined` becomes an undefined value.
     fn call(

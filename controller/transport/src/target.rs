@@ -14,6 +14,9 @@ use crate::inputs::{CommandLine, Inputs, Keywords, Variables};
 use crate::ssh::{Patience, Ssh};
 use crate::stream::Transport;
 
+/// The name that a collection's redirects lead to, from a connection's.
+pub type Redirects<'a> = &'a dyn Fn(&str) -> Result<String>;
+
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Target {
     pub login: Login,
@@ -60,9 +63,13 @@ impl Target {
         keywords: &Keywords,
         command_line: &CommandLine,
         variables: Variables,
+        redirected: Redirects,
     ) -> Result<Target> {
         let inputs = Inputs { config, host_name, keywords, command_line, variables };
-        let login = Login::resolve(&inputs)?;
+        let name = inputs.variable_text("ansible_connection")?;
+        let name = name.or_else(|| keywords.connection.clone()).or_else(|| command_line.connection.clone());
+        let name = name.unwrap_or_else(|| config.get(&settings::DEFAULT_TRANSPORT));
+        let login = Login::resolve(&name, &inputs, redirected)?;
         let needed = |escalation: &Become| {
             login.user.as_ref() != Some(&escalation.user) || config.get(&settings::BECOME_ALLOW_SAME_USER)
         };
@@ -87,17 +94,14 @@ impl Target {
 }
 
 impl Login {
-    fn resolve(inputs: &Inputs) -> Result<Login> {
+    fn resolve(name: &str, inputs: &Inputs, redirected: Redirects) -> Result<Login> {
         let (config, given) = (inputs.config, inputs.command_line);
-        let name = inputs.variable_text("ansible_connection")?;
-        let name = name.or_else(|| inputs.keywords.connection.clone()).or_else(|| given.connection.clone());
-        let name = name.unwrap_or_else(|| config.get(&settings::DEFAULT_TRANSPORT));
-        let timeout = match short_name(&name) {
+        let timeout = match short_name(name) {
             "local" => inputs.get(&settings::LOCAL_BECOME_TIMEOUT)?,
             _ => inputs.pick(&settings::SSH_TIMEOUT, given.timeout)?,
         };
         let timeout = timeout.max(0).unsigned_abs();
-        let (connection, address, user, way) = match short_name(&name) {
+        let (connection, address, user, way) = match short_name(name) {
             "local" => ("local", "localhost".into(), LOCAL_USER.clone(), Way::Enter(Enter::local(inputs)?)),
             "ssh" | "smart" => {
                 let ssh = Ssh::resolve(inputs, timeout)?;
@@ -124,6 +128,10 @@ impl Login {
                 ("chroot", root, LOCAL_USER.clone(), way)
             }
             _ => {
+                let target = redirected(name)?;
+                if target != name {
+                    return Login::resolve(&target, inputs, redirected);
+                }
                 let error = Error::new(format!("The connection plugin '{name}' is not supported."));
                 return Err(error.with_help("The connections are ssh, ssh2, local, docker, podman and chroot."));
             }

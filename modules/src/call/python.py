@@ -66,7 +66,9 @@ def run_module(call: Call) -> int:
             return leaving.code or 0
         print(leaving.code, file=sys.stderr)
     except Exception as error:
-        print("\n" + json.dumps({"failed": True, "msg": f"Task failed: Module failed: {error}"}))
+        lacks_code = isinstance(error, ImportError) and (error.name or "").startswith("ansible")
+        what = f"Could not find imported module support code for {request['module']}" if lacks_code else "Module failed"
+        print("\n" + json.dumps({"failed": True, "msg": f"Task failed: {what}: {error}"}))
     return 1
 
 

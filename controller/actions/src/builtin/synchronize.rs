@@ -1,7 +1,7 @@
 //! Points rsync at the task's host, and runs the `synchronize` module on the controller or on the delegate.
 
 use ferrible_pycompat::shell;
-use ferrible_transport::{CommandLine, Keywords, Target};
+use ferrible_transport::{CommandLine, Keywords};
 use ferrible_value::{Map, Result, Text, Value};
 
 use crate::uploads::flag;
@@ -58,7 +58,7 @@ fn run(context: &Context) -> Result<Step> {
     }
     context.before_side_effect()?;
     let keywords = Keywords { connection: Some("local".into()), ..Keywords::default() };
-    let controller = Target::resolve(context.config(), "localhost", &keywords, &CommandLine::default(), &|_| Ok(None))?;
+    let controller = context.services.target("localhost", &keywords, &CommandLine::default(), &|_| Ok(None))?;
     let session = context.services.sessions.open("localhost", &controller)?;
     Ok(Step::Done(session.run(context.call("synchronize", args)?)?))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use ferrible_docs::{Page, text};
 use ferrible_forge::Forge;
-use ferrible_playbook::find::{BUILTIN, Code, Finder, Kind, LEGACY, split_name};
+use ferrible_playbook::find::{BUILTIN, Code, Finder, Kind, LEGACY, short_name, split_name};
 use ferrible_value::{Error, Map, Result, Value, json, notice, paths};
 
 use crate::options::ModuleSearch;
@@ -113,8 +113,9 @@ impl Catalog {
     }
 
     fn fragment(&self, name: &str) -> Option<PathBuf> {
-        let (collection, short) = split_name(name)?;
-        let file = self.finder.collection(collection)?.resource("plugins/doc_fragments", short).with_extension("py");
+        let (collection, short) = split_name(short_name(name)).unwrap_or((BUILTIN, short_name(name)));
+        let found = if collection == BUILTIN { self.finder.installed_core() } else { self.finder.collection(collection) };
+        let file = found?.resource("plugins/doc_fragments", short).with_extension("py");
         file.is_file().then_some(file)
     }
 

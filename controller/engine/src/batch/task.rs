@@ -100,7 +100,8 @@ impl Batch<'_> {
         let flag = |keyword| keywords::inherited::<bool>(templar, &task.frame, keyword);
         let mut run_once = flag(Keyword::RunOnce)?.unwrap_or_default();
         let mut first_only =
-            task.builtin().and_then(ferrible_actions::find).is_some_and(|action| action.first_host_only);
+            task.builtin().and_then(ferrible_actions::find).is_some_and(|action| action.first_host_only)
+                || ferrible_actions::bypasses_host_loop(task);
         let fatal_by_default = self.run.shared.services.config.get(&settings::ANY_ERRORS_FATAL);
         let any_errors_fatal = flag(Keyword::AnyErrorsFatal)?.unwrap_or(fatal_by_default);
         if self.plan.strategy != Strategy::Linear {

@@ -46,7 +46,7 @@ impl Job {
         let templar = Templar::new(&services.templates, &scope);
         let keywords = remote::connection_keywords(&templar, &self.task.frame)?;
         let variables = |name: &str| if scope.is_set(name) { templar.variable(name) } else { Ok(None) };
-        let target = Target::resolve(&services.config, name, &keywords, &shared.options.command_line, &variables)?;
+        let target = services.target(name, &keywords, &shared.options.command_line, &variables)?;
         if scope.was_premature() { scope.require_earlier().map(|()| target) } else { Ok(target) }
     }
 }

@@ -86,13 +86,7 @@ impl Engine for Remote<'_> {
     fn target(&self) -> Result<Target> {
         let (shared, keywords) = (&self.execution.job.shared, self.keywords()?);
         self.with_variables(|variables| {
-            Target::resolve(
-                &shared.services.config,
-                self.remote_name(),
-                &keywords,
-                &shared.options.command_line,
-                variables,
-            )
+            shared.services.target(self.remote_name(), &keywords, &shared.options.command_line, variables)
         })
         .inspect(|target| self.execution.connection.set(Some(target.login.connection)))
     }
@@ -100,9 +94,7 @@ impl Engine for Remote<'_> {
     fn target_behind_delegate(&self) -> Result<Option<Target>> {
         let (shared, name) = (&self.execution.job.shared, &self.execution.name);
         let variables = |name: &str| self.templar.variable(name);
-        let resolve = |_| {
-            Target::resolve(&shared.services.config, name, &self.keywords()?, &shared.options.command_line, &variables)
-        };
+        let resolve = |_| shared.services.target(name, &self.keywords()?, &shared.options.command_line, &variables);
         self.prepared.delegate.as_ref().map(resolve).transpose()
     }
 

@@ -41,10 +41,11 @@ pub fn short_name(name: &str) -> &str {
     name.strip_prefix("ansible.builtin.").or_else(|| name.strip_prefix("ansible.legacy.")).unwrap_or(name)
 }
 
-pub(super) fn route(kind: Kind, name: &str) -> Route {
+/// Nothing for a name that is neither built in nor known to have moved.
+pub(super) fn route(kind: Kind, name: &str) -> Option<Route> {
     let removal =
         |when: &str, advice: &str| Some(Removal { when: format!("ansible-core {when}"), advice: advice.into() });
-    match (kind, name) {
+    Some(match (kind, name) {
         (Kind::Module, "apt_key" | "apt_repository") => {
             Route { deprecation: removal("version 2.25", "Use deb822_repository instead."), ..Route::default() }
         }
@@ -58,10 +59,10 @@ pub(super) fn route(kind: Kind, name: &str) -> Route {
             Route::default()
         }
         _ => {
-            let moved = MOVED.get(&(kind.name(), name));
-            Route { redirect: moved.map(|(collection, name)| format!("{collection}.{name}")), ..Route::default() }
+            let (collection, name) = MOVED.get(&(kind.name(), name))?;
+            Route { redirect: Some(format!("{collection}.{name}")), ..Route::default() }
         }
-    }
+    })
 }
 
 type Pair = (&'static str, &'static str);

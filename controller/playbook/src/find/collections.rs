@@ -1,5 +1,6 @@
 //! Finding installed collections, and the roles, playbooks and action groups in them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +9,7 @@ use ferrible_value::{Error, Result, Value, notice, yaml};
 
 use super::builtin::{BUILTIN, LEGACY};
 use super::routing::Route;
-use super::{Finder, Kind, site};
+use super::{Finder, Installation, Kind, Manner, site};
 
 const ROOT: &str = "ansible_collections";
 
@@ -38,13 +39,19 @@ pub fn split_name(name: &str) -> Option<(&str, &str)> {
 pub struct Collection {
     pub name: String,
     pub path: PathBuf,
+    /// The file with its redirects and action groups, and what it says.
+    runtime_file: &'static str,
     runtime: OnceLock<Result<Value>>,
 }
 
 impl Collection {
+    fn new(name: &str, path: PathBuf, runtime_file: &'static str) -> Arc<Collection> {
+        Arc::new(Collection { name: name.into(), path, runtime_file, runtime: OnceLock::new() })
+    }
+
     fn runtime(&self) -> Result<&Value> {
         let read = || {
-            let path = self.path.join("meta/runtime.yml");
+            let path = self.path.join(self.runtime_file);
             let Ok(text) = std::fs::read_to_string(&path) else { return Ok(Value::None) };
             yaml::parse(&text).map_err(|error| error.context(format!("Could not read {}.", path.display())))
         };
@@ -52,8 +59,16 @@ impl Collection {
     }
 
     pub(super) fn route(&self, kind: Kind, name: &str) -> Result<Route> {
-        let entry = self.runtime()?.get("plugin_routing").and_then(|routing| routing.get(kind.name())?.get(name));
-        Ok(entry.map(|entry| Route::read(&self.name, entry)).unwrap_or_default())
+        Ok(self.routing(kind, name)?.map(|entry| Route::read(&self.name, entry)).unwrap_or_default())
+    }
+
+    /// Whether the name is redirected, deprecated or removed, or that can't be told.
+    pub fn has_route(&self, kind: Kind, name: &str) -> bool {
+        !matches!(self.routing(kind, name), Ok(None))
+    }
+
+    fn routing(&self, kind: Kind, name: &str) -> Result<Option<&Value>> {
+        Ok(self.runtime()?.get("plugin_routing").and_then(|routing| routing.get(kind.name())?.get(name)))
     }
 
     /// Where a dotted name points, below one of the collection's folders.
@@ -79,11 +94,23 @@ impl Finder {
             return known.clone();
         }
         let (namespace, short) = name.split_once('.').filter(|_| name != BUILTIN && name != LEGACY)?;
-        let mut paths = self.collection_roots().into_iter().map(|root| root.join(ROOT).join(namespace).join(short));
+        // ansible-core carries a few private collections inside its own package.
+        let private = name.starts_with("ansible._").then(|| self.installed_core()).flatten();
+        let roots = private.map(|core| core.path.join("_internal")).into_iter().chain(self.collection_roots());
+        let mut paths = roots.map(|root| root.join(ROOT).join(namespace).join(short));
         let found = paths.find(|path| path.is_dir());
-        let found = found.map(|path| Arc::new(Collection { name: name.into(), path, runtime: OnceLock::new() }));
+        let found = found.map(|path| Collection::new(name, path, "meta/runtime.yml"));
         self.collections.write().insert(name.into(), found.clone());
         found
+    }
+
+    /// `ansible.builtin` as the user's ansible-core has it, if there is one. Looking for it starts Python.
+    pub fn installed_core(&self) -> Option<Arc<Collection>> {
+        let find = || {
+            let package = Installation::find(&self.config).ok()?.package.clone();
+            Some(Collection::new(BUILTIN, package, "config/ansible_builtin_runtime.yml"))
+        };
+        self.installed_core.get_or_init(find).clone()
     }
 
     /// The name of the installed collection that a file is part of.
@@ -113,7 +140,8 @@ impl Finder {
                 None if next == 0 => return Ok(None),
                 None => {}
                 Some(members) => {
-                    let resolved = members.actions.iter().filter_map(|action| self.action_quietly(action));
+                    let resolve = |action: &String| self.resolve(action, &[], Manner::LAST_RESORT).ok().flatten();
+                    let resolved = members.actions.iter().filter_map(resolve);
                     actions.extend(resolved.map(|action| action.name.to_string()));
                     let new: Vec<_> = members.groups.into_iter().filter(|group| !groups.contains(group)).collect();
                     groups.extend(new);
@@ -126,31 +154,29 @@ impl Finder {
 
     fn group_members(&self, group: &str) -> Result<Option<Members>> {
         let Some((name, short)) = split_name(group) else { return Ok(None) };
-        if name == BUILTIN {
-            let known = BUILTIN_GROUPS.iter().find(|(own, _)| *own == short);
-            return Ok(known.map(|(_, groups)| Members {
-                actions: Vec::new(),
-                groups: groups.iter().map(|&group| group.into()).collect(),
-            }));
+        if let Some((_, groups)) = BUILTIN_GROUPS.iter().find(|(own, _)| name == BUILTIN && *own == short) {
+            let groups = groups.iter().map(|&group| group.into()).collect();
+            return Ok(Some(Members { actions: Vec::new(), groups }));
         }
-        let Some(collection) = self.collection(name) else { return Ok(None) };
+        let collection = if name == BUILTIN { self.installed_core() } else { self.collection(name) };
+        let Some(collection) = collection else { return Ok(None) };
         let groups = collection.runtime()?.get("action_groups");
         let Some(entries) = groups.and_then(|groups| groups.get(group).or(groups.get(short))) else { return Ok(None) };
+        let (actions, metadata): (Vec<_>, Vec<_>) =
+            entries.as_items().iter().partition(|entry| entry.as_str().is_some());
         let mut members = Members::default();
-        for entry in entries.as_items() {
-            if let Some(action) = entry.as_str() {
-                members.actions.push(qualify(name, action));
-                continue;
-            }
+        members.actions.extend(actions.iter().filter_map(|action| Some(qualify(name, action.as_str()?))));
+        for entry in &metadata {
             let extended = entry.get("metadata").and_then(|metadata| metadata.get("extend_group"));
             let extended = extended.map(Value::as_items).unwrap_or_default().iter().filter_map(Value::as_str);
             members.groups.extend(extended.map(|group| qualify(name, group)));
-            if !is_metadata(entry) && self.config.get(&settings::VALIDATE_ACTION_GROUP_METADATA) {
-                notice::warn(format!(
-                    "Invalid metadata was found for action_group {group} while loading module_defaults. Expected \
-                     {{'metadata': {{'extend_group': [NAME, ...]}}}}, but got {entry}."
-                ));
-            }
+        }
+        let repeated = (metadata.len() > 1).then(|| "The group contains multiple metadata entries.".to_owned());
+        let faults = repeated.into_iter().chain(metadata.into_iter().filter_map(fault_in_metadata));
+        for fault in faults.filter(|_| self.config.get(&settings::VALIDATE_ACTION_GROUP_METADATA)) {
+            notice::warn(format!(
+                "Invalid metadata was found for action_group {group} while loading module_defaults. {fault}"
+            ));
         }
         Ok(Some(members))
     }
@@ -162,12 +188,24 @@ struct Members {
     groups: Vec<String>,
 }
 
-fn is_metadata(entry: &Value) -> bool {
-    let is_extension = |(key, groups): (&Value, &Value)| {
-        *key == "extend_group" && groups.as_items().iter().all(|group| group.as_str().is_some())
+/// What keeps an entry from being `metadata: {extend_group: [NAME, ...]}`.
+fn fault_in_metadata(entry: &Value) -> Option<String> {
+    let names =
+        |keys: Vec<&Value>| Vec::from_iter(keys.iter().map(|key| key.to_string()).collect::<BTreeSet<_>>()).join(", ");
+    let keys: Vec<_> = entry.as_map().into_iter().flat_map(|entry| entry.keys()).collect();
+    let Some(metadata) = entry.get("metadata").filter(|_| keys.len() == 1) else {
+        return Some(format!("The only expected key is metadata, but got keys: {}", names(keys)));
     };
-    let metadata = entry.as_map().filter(|entry| entry.len() == 1).and_then(|entry| entry.get("metadata")?.as_map());
-    metadata.is_some_and(|metadata| metadata.iter().all(is_extension))
+    let Some(options) = metadata.as_map() else {
+        return Some(format!("The metadata is not a dictionary. Got {metadata}"));
+    };
+    let unknown: Vec<_> = options.keys().filter(|key| **key != "extend_group").collect();
+    if !unknown.is_empty() {
+        return Some(format!("The metadata contains unexpected keys: {}", names(unknown)));
+    }
+    let groups = options.get("extend_group")?;
+    (!groups.as_items().iter().all(|group| group.as_str().is_some()))
+        .then(|| format!("The metadata contains unexpected key types: extend_group is {groups} (expected type list)"))
 }
 
 fn qualify(collection: &str, name: &str) -> String {

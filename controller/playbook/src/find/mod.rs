@@ -4,6 +4,7 @@
 mod builtin;
 mod collections;
 mod folder;
+mod installation;
 mod kind;
 mod rejected;
 mod routing;
@@ -19,6 +20,7 @@ use parking_lot::RwLock;
 
 pub use builtin::{BUILTIN, LEGACY, short_name};
 pub use collections::{Collection, split_name};
+pub use installation::Installation;
 pub use kind::Kind;
 use rejected::Rejected;
 use routing::Route;
@@ -57,6 +59,7 @@ pub struct Finder {
     added: RwLock<Added>,
     configured: [OnceLock<Vec<PathBuf>>; Kind::ALL.len()],
     package_folders: OnceLock<Vec<PathBuf>>,
+    installed_core: OnceLock<Option<Arc<Collection>>>,
     collections: RwLock<HashMap<String, Option<Arc<Collection>>>>,
     indexes: RwLock<HashMap<(Kind, PathBuf), Index>>,
     /// By the name, followed by the collections that were searched for it.
@@ -77,15 +80,34 @@ struct Added {
 /// A search for one name, which may follow redirects.
 struct Search {
     kind: Kind,
-    quiet: bool,
+    manner: Manner,
     followed: Vec<String>,
     action_plugin: Option<String>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Manner {
+    quiet: bool,
+    /// Whether the installed ansible-core is asked about former names that ferrible doesn't know. Finding it starts
+    /// Python, so this is for a name that leads nowhere otherwise.
+    asks_core: bool,
+}
+
+impl Manner {
+    const QUIET: Manner = Manner { quiet: true, asks_core: false };
+    /// A first search has said what there is to say.
+    const LAST_RESORT: Manner = Manner { quiet: true, asks_core: true };
+}
+
 impl Search {
-    fn new(kind: Kind, quiet: bool) -> Search {
-        Search { kind, quiet, followed: Vec::new(), action_plugin: None }
+    fn new(kind: Kind, manner: Manner) -> Search {
+        Search { kind, manner, followed: Vec::new(), action_plugin: None }
     }
+}
+
+/// What the usual search finds, or else the last resort.
+fn at_last<T>(search: impl Fn(Manner) -> Result<Option<T>>) -> Result<Option<T>> {
+    search(Manner::default())?.map_or_else(|| search(Manner::LAST_RESORT), |found| Ok(Some(found)))
 }
 
 impl Finder {
@@ -101,6 +123,7 @@ impl Finder {
             added: RwLock::default(),
             configured: Default::default(),
             package_folders: OnceLock::new(),
+            installed_core: OnceLock::new(),
             collections: RwLock::default(),
             indexes: RwLock::default(),
             actions: RwLock::default(),
@@ -170,7 +193,7 @@ impl Finder {
         }
         let rejected = self.rejected.get_or_init(|| Rejected::read(&self.config)).as_ref().map_err(Error::clone)?;
         rejected.refuse(name)?;
-        let resolved = self.resolve(name, collections, false)?.map(Arc::new);
+        let resolved = at_last(|manner| self.resolve(name, collections, manner))?.map(Arc::new);
         resolved.iter().try_for_each(|resolved| rejected.refuse(&resolved.name))?;
         self.actions.write().insert(key, resolved.clone());
         Ok(resolved)
@@ -178,19 +201,28 @@ impl Finder {
 
     /// For a name that is only mentioned, where a deprecation or removal is no news.
     pub fn action_quietly(&self, name: &str) -> Option<Resolved> {
-        self.resolve(name, &[], true).ok().flatten()
+        self.resolve(name, &[], Manner::QUIET).ok().flatten()
     }
 
     /// Finds a plugin that is named after its file. Filters and tests need not be.
     pub fn plugin(&self, kind: Kind, name: &str, collections: &[Text]) -> Result<Option<Plugin>> {
-        self.search(&mut Search::new(kind, false), name, collections)
+        at_last(|manner| self.search(&mut Search::new(kind, manner), name, collections))
     }
 
     /// The full name that a plugin's name leads to after every redirect, whether or not anything is there.
     pub fn redirected(&self, kind: Kind, name: &str) -> Result<String> {
-        let mut search = Search::new(kind, false);
+        Ok(self.last_redirect(kind, name, Manner::default())?.unwrap_or_else(|| name.into()))
+    }
+
+    /// Where a name has moved to, if ferrible or the installed ansible-core knows. For a name that nothing has.
+    pub fn moved(&self, kind: Kind, name: &str) -> Result<Option<String>> {
+        at_last(|manner| self.last_redirect(kind, name, manner))
+    }
+
+    fn last_redirect(&self, kind: Kind, name: &str, manner: Manner) -> Result<Option<String>> {
+        let mut search = Search::new(kind, manner);
         self.search(&mut search, name, &[])?;
-        Ok(search.followed.pop().unwrap_or_else(|| name.into()))
+        Ok(search.followed.pop())
     }
 
     /// The names that a misspelt `name` is compared with.
@@ -213,8 +245,8 @@ impl Finder {
         names
     }
 
-    fn resolve(&self, name: &str, collections: &[Text], quiet: bool) -> Result<Option<Resolved>> {
-        let mut for_module = Search::new(Kind::Module, quiet);
+    fn resolve(&self, name: &str, collections: &[Text], manner: Manner) -> Result<Option<Resolved>> {
+        let mut for_module = Search::new(Kind::Module, manner);
         let module = self.search(&mut for_module, name, collections)?;
         let is_stand_in = module
             .as_ref()
@@ -223,7 +255,7 @@ impl Finder {
             None
         } else {
             let name = for_module.action_plugin.as_deref().unwrap_or(name);
-            self.search(&mut Search::new(Kind::Action, quiet), name, collections)?
+            self.search(&mut Search::new(Kind::Action, manner), name, collections)?
         };
         // A built-in action drives only a module of its own name.
         let native_action = action.as_ref().filter(|action| action.code == Code::Native);
@@ -261,10 +293,16 @@ impl Finder {
         let installed = self.collection(collection);
         let route = match &installed {
             Some(installed) => installed.route(kind, short)?,
-            None if collection == BUILTIN => builtin::route(kind, short),
+            None if collection == BUILTIN => match builtin::route(kind, short) {
+                Some(route) => route,
+                None if search.manner.asks_core => {
+                    self.installed_core().map(|core| core.route(kind, short)).transpose()?.unwrap_or_default()
+                }
+                None => Route::default(),
+            },
             None => Route::default(),
         };
-        if !search.quiet {
+        if !search.manner.quiet {
             route.warn_if_deprecated(&name);
         }
         route.refuse_if_removed(kind, &name)?;
@@ -292,7 +330,7 @@ impl Finder {
         if search.followed.contains(&target) {
             return Err(Error::new(format!("plugin redirect loop resolving {name} (path: {:?})", search.followed)));
         }
-        if !search.quiet {
+        if !search.manner.quiet {
             notice::verbose(2, format_args!("redirecting (type: {}) {name} to {target}", search.kind.name()));
         }
         search.followed.push(target.clone());

@@ -1,6 +1,5 @@
 //! The source files that a Python module needs on a host.
 
-mod imports;
 mod result;
 
 use std::collections::{BTreeSet, HashMap};
@@ -8,13 +7,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use ferrible_playbook::find::{Finder, Kind};
+use ferrible_playbook::find::{Finder, Kind, split_name};
 use ferrible_value::{Error, Result};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 pub use self::result::plain_result;
-use crate::Installation;
+use crate::{Installation, imports};
 
 const CORE_UTILS: &str = "ansible.module_utils.";
 
@@ -133,7 +132,9 @@ fn core(installation: &Installation, finder: &Finder) -> Result<Arc<Bundle>> {
 fn find(name: &str, finder: &Finder, installation: &Installation) -> Result<Option<Source>> {
     let (stems, routed_as): (Vec<PathBuf>, _) = if let Some(rest) = name.strip_prefix(CORE_UTILS) {
         let within = rest.replace('.', "/");
-        if locate(&installation.package.join("module_utils").join(&within)).is_some() {
+        let own = installation.package.join("module_utils").join(&within);
+        // Below a file, a name is a function's or a class's.
+        if locate(&own).is_some() || own.parent().and_then(locate).is_some_and(|(_, is_package)| !is_package) {
             return Ok(None);
         }
         (
@@ -153,9 +154,8 @@ fn find(name: &str, finder: &Finder, installation: &Installation) -> Result<Opti
         return Ok(Some(Source { name: name.to_owned(), is_package, text: read(&path)? }));
     }
     let Some(routed_as) = routed_as else { return Ok(None) };
-    let target = finder.redirected(Kind::ModuleUtils, &routed_as)?;
+    let Some(target) = finder.moved(Kind::ModuleUtils, &routed_as)? else { return Ok(None) };
     let target = match target.splitn(3, '.').collect::<Vec<_>>()[..] {
-        _ if target == routed_as => return Ok(None),
         ["ansible_collections", ..] => target.clone(),
         ["ansible", "builtin", rest] => format!("{CORE_UTILS}{rest}"),
         [namespace, collection, rest] => {
@@ -163,8 +163,12 @@ fn find(name: &str, finder: &Finder, installation: &Installation) -> Result<Opti
         }
         _ => return Ok(None),
     };
-    let text = format!("import sys\nimport {target} as moved\nsys.modules[__name__] = moved\n").into_bytes();
-    Ok(Some(Source { name: name.to_owned(), is_package: true, text }))
+    let collection = target.strip_prefix("ansible_collections.").and_then(split_name).map(|(collection, _)| collection);
+    let text = match collection.filter(|collection| finder.collection(collection).is_none()) {
+        Some(absent) => format!("raise ImportError('unable to locate collection {absent}', name=__name__)\n"),
+        None => format!("import sys\nimport {target} as moved\nsys.modules[__name__] = moved\n"),
+    };
+    Ok(Some(Source { name: name.to_owned(), is_package: true, text: text.into_bytes() }))
 }
 
 /// A package goes before a file of the same name, as in Python.

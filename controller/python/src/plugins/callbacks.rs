@@ -9,8 +9,7 @@ use ferrible_playbook::find::{Code, Kind};
 use ferrible_value::{Map, Origin, Result, Value, map, notice, paths};
 
 use super::helper::Helper;
-use super::{PythonPlugins, wire};
-use crate::Installation;
+use super::{HOSTED, PythonPlugins, questions, wire};
 
 /// The screen that the callbacks share with ferrible's own output.
 pub trait Terminal: Send + Sync {
@@ -24,12 +23,14 @@ pub struct PythonCallbacks {
     terminal: Arc<dyn Terminal>,
     /// What plugins read as `context.CLIARGS`.
     command_line: Map,
+    /// These may set a plugin's options.
+    extra_vars: Map,
     helper: OnceCell<Result<Arc<Helper>>>,
 }
 
 impl PythonCallbacks {
-    pub fn new(plugins: PythonPlugins, terminal: Arc<dyn Terminal>, command_line: Map) -> Self {
-        Self { plugins, terminal, command_line, helper: OnceCell::new() }
+    pub fn new(plugins: PythonPlugins, terminal: Arc<dyn Terminal>, command_line: Map, extra_vars: &Map) -> Self {
+        Self { plugins, terminal, command_line, extra_vars: extra_vars.clone(), helper: OnceCell::new() }
     }
 
     /// A callback that a setting names, for standard output or beside it.
@@ -55,9 +56,9 @@ impl PythonCallbacks {
 
     /// A helper that serves nothing else, and so never forks a second worker.
     fn start(&self) -> Result<Arc<Helper>> {
-        Installation::find(&self.plugins.config)?;
         let listed = |folders: Vec<PathBuf>| folders.iter().map(PathBuf::as_path).collect::<Value>();
         self.plugins.start(map! {
+            "flavour" => HOSTED,
             "folders" => map! { "callback" => listed(self.plugins.finder.folders(Kind::Callback)) },
             "collection_roots" => listed(self.plugins.finder.collection_roots()),
             "verbosity" => notice::verbosity(),
@@ -70,7 +71,8 @@ impl PythonCallbacks {
             helper.map_err(|error| error.context(format_args!("The callback plugin '{name}' is in Python")))?;
         let details = map! { "name" => name, "role" => role, "command_line" => self.command_line.clone() };
         self.terminal.flush();
-        let number = helper.call(map! { "do" => "callback", "load" => details }, &|_| Ok(Value::None));
+        let answer = |question: &Map| questions::answer(question, &self.extra_vars, &self.plugins.loader);
+        let number = helper.call(map! { "do" => "callback", "load" => details }, &answer);
         let number = number.map_err(|error| error.context(format_args!("Could not load '{name}' callback plugin")))?;
         let (name, terminal) = (name.to_owned(), self.terminal.clone());
         Ok(number.to_int().map(|number| Box::new(Callback { name, number, helper: Some(helper), terminal }) as _))

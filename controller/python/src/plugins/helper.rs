@@ -81,6 +81,16 @@ impl Helper {
         answer
     }
 
+    /// For a request that loads code. The helper serves it itself, so that each worker needn't load it again.
+    pub fn load(&self, request: Map, questions: Questions) -> Result<Value> {
+        let mut control = self.control.lock();
+        control.0.get_mut().write_all(b"?").map_err(lost)?;
+        let answer = control.exchange(request, questions)?;
+        let outdated = std::mem::take(&mut *self.idle.lock());
+        self.forked.fetch_sub(outdated.len(), Relaxed);
+        answer
+    }
+
     fn worker(&self) -> Result<Connection> {
         let mut idle = self.idle.lock();
         let forked = self.forked.load(Relaxed);

@@ -2,10 +2,10 @@
 //!
 //! Every string, keys included, starts with a letter that says what it is: `u` untrusted text, `t` trusted text,
 //! `b` bytes in hexadecimal, `d` a date, `o` omit, `x` undefined with its message, `h` hostvars, and `j` the JSON of
-//! a key that is no string. A tuple is `{"(": [...]}`.
+//! a key that is no string. A tuple is `{"(": [...]}`, and text with its origin `{"=": TEXT, "@": {...}}`.
 
 use chrono::DateTime;
-use ferrible_value::{Date, Error, List, Map, Result, Text, Value, json, map};
+use ferrible_value::{Date, Error, List, Map, Result, Text, Value, json, map, paths};
 
 pub(super) fn encode(value: &Value) -> Result<Value> {
     let tagged = |tag: &str, text: &str| Value::from([tag, text].concat());
@@ -30,6 +30,29 @@ pub(super) fn encode(value: &Value) -> Result<Value> {
         },
         plain => plain.clone(),
     })
+}
+
+/// Text keeps its origin, so that a plugin's warning about an argument can show where that was written.
+pub(super) fn encode_argument(value: &Value) -> Result<Value> {
+    let Some(origin) = value.as_str().and(value.origin()) else { return encode(value) };
+    let known = |number: u32| (number > 0).then_some(number);
+    let place = match origin.source.path() {
+        Some(path) => map! {
+            "path" => &*paths::absolute(&path), "line_num" => known(origin.line), "col_num" => known(origin.column.into()),
+        },
+        None => map! { "description" => origin.source.to_string() },
+    };
+    Ok(map! { "=" => encode(value)?, "@" => place }.into())
+}
+
+/// False where it holds something that only ansible-core has a type for.
+pub(super) fn is_data(value: &Value) -> bool {
+    match value {
+        Value::Omit | Value::Undefined(_) | Value::Object(_) => false,
+        Value::List(list) => list.iter().all(is_data),
+        Value::Map(map) => map.values().all(is_data),
+        _ => true,
+    }
 }
 
 fn encode_entries(entries: impl Iterator<Item = (Value, Value)>) -> Result<Value> {

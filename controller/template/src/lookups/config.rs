@@ -1,11 +1,11 @@
 //! `lookup('config', 'DEFAULT_FORKS')` gives a setting's value.
 
 use ferrible_config::{Info, settings};
-use ferrible_value::{Error, Result, Text, Value, notice};
+use ferrible_value::{Error, Map, Result, Text, Value, map, notice};
 
-use crate::Templar;
 use crate::builtin::{Builtin, Rest, builtin};
 use crate::python::tuple;
+use crate::{PluginKind, Templar};
 
 pub(super) const LOOKUP: Builtin =
     builtin!(config(templar, terms, on_missing = "error", plugin_type, plugin_name, show_origin = false));
@@ -30,14 +30,27 @@ fn config(
     for name in &names {
         let not_text = || Error::new(format_args!("Invalid setting identifier, {name:?} is not a string"));
         let missing = || format!("No config definition exists for {name:?}.");
-        match settings::find(name.as_str().ok_or_else(not_text)?, plugin) {
-            Some(setting) => {
-                let (value, origin) = read(templar, setting)?;
-                found.push(if show_origin { tuple(vec![value, origin.into()]) } else { value });
-            }
-            None if on_missing == "error" => return Err(Error::new(missing())),
-            None if on_missing == "warn" => notice::warn(missing()),
-            None => {}
+        if let Some(setting) = settings::find(name.as_str().ok_or_else(not_text)?, plugin) {
+            let (value, origin) = read(templar, setting)?;
+            found.push(if show_origin { tuple(vec![value, origin.into()]) } else { value });
+        } else if let Some(python) = templar.env.plugins().into_iter().find(|plugins| plugins.has_originals()) {
+            // The options of Python plugins, and settings that only ansible-core has.
+            let mut options = map! { "on_missing" => &on_missing, "show_origin" => show_origin };
+            options.update(
+                &plugin.map_or_else(Map::new, |(kind, name)| map! { "plugin_type" => kind, "plugin_name" => name }),
+            );
+            let values = python.call(
+                PluginKind::Lookup,
+                "ansible.builtin.config",
+                templar,
+                std::slice::from_ref(name),
+                &options,
+            )?;
+            found.extend_from_slice(values.as_items());
+        } else if on_missing == "error" {
+            return Err(Error::new(missing()));
+        } else if on_missing == "warn" {
+            notice::warn(missing());
         }
     }
     Ok(found)

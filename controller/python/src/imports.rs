@@ -1,7 +1,7 @@
 //! The names that Python source may import. A name too many is harmless, since nothing is found for it.
 
-/// Each imported name, and each package above it. `own_name` is the source's, for relative imports.
-pub(super) fn names(source: &str, own_name: &str, is_package: bool) -> Vec<String> {
+/// Each imported name in full. `own_name` is the source's, for relative imports.
+pub(crate) fn written(source: &str, own_name: &str, is_package: bool) -> Vec<String> {
     let mut names = Vec::new();
     for statement in statements(source) {
         let first_words = |list: &str| {
@@ -15,6 +15,12 @@ pub(super) fn names(source: &str, own_name: &str, is_package: bool) -> Vec<Strin
             names.extend(first_words(list).into_iter().map(|item| format!("{from}.{item}")));
         }
     }
+    names
+}
+
+/// Those of Ansible's, and each package above them and above the source itself.
+pub(crate) fn names(source: &str, own_name: &str, is_package: bool) -> Vec<String> {
+    let mut names = written(source, own_name, is_package);
     names.push(own_name.to_owned());
     let with_packages = |name: &String| {
         name.match_indices('.')
