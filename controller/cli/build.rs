@@ -2,7 +2,7 @@
 //!
 //! They are built here, unless `FERRIBLE_PAYLOADS` names a folder that holds `TARGET/ferrible-core` and
 //! `TARGET/ferrible-extra` for each target, and what each prints for `--describe`, as `ferrible-core.json` and
-//! `ferrible-extra.json`.
+//! `ferrible-extra.json`. `TARGET/ferrible-unpack` is optional.
 
 #[path = "build/modules.rs"]
 mod modules;
@@ -19,6 +19,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 const BINARIES: [&str; 2] = ["ferrible-core", "ferrible-extra"];
+const UNPACKER: &str = "ferrible-unpack";
 
 struct Built {
     /// For each of the binaries, a JSON list of its modules.
@@ -83,9 +84,13 @@ fn zip_binaries(targets: &[(String, PathBuf)], archive: &Path) -> Result<String>
         Ok(format!("Binary::new(ZIP.split_at({start}).1.split_at({length}).0, {crc32}, {size}, {hash:?})"))
     };
     let mut source = String::new();
-    for (number, (target, _)) in targets.iter().enumerate() {
+    for (number, (target, folder)) in targets.iter().enumerate() {
         let (core, extra) = (binary(2 * number)?, binary(2 * number + 1)?);
-        writeln!(source, "Platform {{ target: {target:?}, core: {core}, extra: {extra} }},")?;
+        let unpacker = match folder.join(UNPACKER).canonicalize() {
+            Ok(path) => format!("Some(include_bytes!({path:?}))"),
+            Err(_) => "None".to_owned(),
+        };
+        writeln!(source, "Platform {{ target: {target:?}, unpacker: {unpacker}, core: {core}, extra: {extra} }},")?;
     }
     Ok(source)
 }

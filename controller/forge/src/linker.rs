@@ -1,4 +1,9 @@
-//! The linker for another kind of machine. ferrible's own build script includes this file too.
+//! How programs for hosts are linked. ferrible's own build script includes this file too.
+
+/// rustc's flags for a Linux program that needs no library. At a fixed address it has no relocations, which would be a
+/// tenth of its size, and would dirty pages that every fork then has to copy.
+#[allow(dead_code, reason = "xtask links only controllers")]
+pub const STATIC: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
 /// The variable that tells cargo how to link for the Linux `target`, unless that needs no telling or is told already.
 pub fn for_cross_build(target: &str, host: &str) -> Option<(String, String)> {

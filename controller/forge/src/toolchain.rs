@@ -38,7 +38,7 @@ pub(crate) fn choose(target: &str, folder: &Path) -> Result<String> {
 pub(crate) fn configure(cargo: &mut Command, target: &str) {
     let is_linux = target.contains("-linux-");
     cargo.args(["--target", target]);
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", if is_linux { "-Ctarget-feature=+crt-static" } else { "" });
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", if is_linux { crate::linker::STATIC.join("\x1f") } else { String::new() });
     cargo.envs(crate::linker::for_cross_build(target, NATIVE_TARGET));
 }
 

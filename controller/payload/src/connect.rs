@@ -141,21 +141,13 @@ impl Dialer<'_> {
         {
             return Ok(Ok(platform));
         }
-        let name = random_name()?;
-        let mut install = |packed, content: &[u8]| {
-            host.install(&Image { packed, content, platform: &pattern }, &login.folders, &name)
-        };
-        let mut outcome = Err(Refusal::NoGzip);
-        if login.transport().is_remote() {
-            outcome = install(true, core.gzipped())?;
-        }
-        if matches!(outcome, Err(Refusal::NoGzip)) {
-            outcome = install(false, core.inflated()?)?;
-        }
-        Ok(match outcome {
+        let unpacker = platform.unpacker.filter(|_| login.transport().is_remote());
+        let content = if unpacker.is_some() { core.gzipped() } else { core.inflated()? };
+        let image = Image { content, unpacker, platform: &pattern };
+        Ok(match host.install(&image, &login.folders, &random_name()?)? {
             Ok(()) => Ok(platform),
             Err(Refusal::Platform(uname)) => payloads.platform(&uname).and(Err(self.unreachable(&uname))),
-            Err(_) => Err(Failure::Unreachable(format!(
+            Err(Refusal::NoFolder) => Err(Failure::Unreachable(format!(
                 "Failed to start the modules in any of {}. Set remote_tmp to a folder that the user owns, with free \
                  space, that is not mounted noexec. {}",
                 login.folders.join(", "),

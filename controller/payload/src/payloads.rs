@@ -15,6 +15,8 @@ pub struct Payloads {
 pub struct Platform {
     /// Rust's name for it, such as "x86_64-unknown-linux-musl".
     pub target: &'static str,
+    /// Inflates `core` on the host. Where there is none, `core` is sent whole.
+    pub unpacker: Option<&'static [u8]>,
     /// The session, and the modules that most runs use.
     pub core: Binary,
     /// Heavy and rare modules, shipped only to a run that calls one.
@@ -84,7 +86,7 @@ impl Binary {
         Binary { deflated, crc32, size, hash, gzipped: OnceLock::new(), inflated: OnceLock::new() }
     }
 
-    /// The member between gzip's header and trailer: every host has gzip, but only GNU's reads a zip archive.
+    /// The member between gzip's header and trailer, so that it can be inflated and verified as it arrives.
     pub(crate) fn gzipped(&self) -> &[u8] {
         const HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
         self.gzipped

@@ -9,6 +9,7 @@ use crate::Shell;
 
 /// The binary's name on the host.
 pub const BINARY: &str = "ferrible-core";
+const UNPACKER: &str = "ferrible-unpack";
 /// Every session's folder has a name that begins with this.
 pub const FOLDER_PREFIX: &str = "ferrible-tmp-";
 /// The folder under `remote_tmp` for programs that are kept between runs.
@@ -22,26 +23,23 @@ pub fn interpreter(marker: &str) -> String {
 
 /// A binary to upload.
 pub struct Image<'a> {
-    /// Whether `content` is in gzip's format, whose checksum is then verified.
-    pub packed: bool,
     pub content: &'a [u8],
+    /// If `content` is in gzip's format: a small program that inflates and verifies it, which is sent first.
+    pub unpacker: Option<&'a [u8]>,
     /// What `uname -sm` may say, as a shell pattern.
     pub platform: &'a str,
 }
 
 impl Image<'_> {
-    /// Each piece is sent when the last has been read. Given more at once, sshd copies its whole buffer for every packet
-    /// that it adds, which took four times the CPU of the transfer itself.
-    fn pieces(&self) -> std::slice::Chunks<'_, u8> {
-        let count = if self.packed { self.content.len().div_ceil(600 << 10) } else { 1 };
-        self.content.chunks(self.content.len().div_ceil(count.max(1)).max(1))
+    /// What rides with the script. The rest waits until something is about to read it.
+    fn first_part(&self) -> &[u8] {
+        self.unpacker.unwrap_or(self.content)
     }
 }
 
 pub enum Refusal {
     /// What `uname -sm` said instead.
     Platform(String),
-    NoGzip,
     NoFolder,
 }
 
@@ -68,22 +66,17 @@ impl Bootstrap<'_, '_> {
     /// Uploads the binary to the first of the folders where it runs, and starts it.
     pub fn install(&mut self, image: &Image, mut folders: &[String], name: &str) -> io::Result<Result<(), Refusal>> {
         while !folders.is_empty() {
-            let mut pieces = image.pieces();
-            let mut reply = self.ask(&upload_script(image, folders, name), pieces.next().unwrap_or_default())?;
-            while reply == "more"
-                && let Some(piece) = pieces.next()
-            {
-                self.shell.send(piece)?;
-                reply = self.shell.reply(self.marker)?;
-            }
+            let mut reply = self.ask(&upload_script(image, folders, name), image.first_part())?;
             // A short upload means that the input has ended, and then this second step never arrives.
             if reply == "stored" {
-                reply = self.ask(&format!("{RUN}; {GIVE_UP}"), &[])?;
+                reply = match image.unpacker {
+                    Some(_) => self.ask(&unpack_script(image.content.len()), image.content)?,
+                    None => self.ask(&format!("{RUN}; {GIVE_UP}"), &[])?,
+                };
             }
             match reply.split_once(' ').unwrap_or((&reply, "")) {
                 ("ready", _) => return Ok(Ok(())),
                 ("platform", platform) => return Ok(Err(Refusal::Platform(platform.to_owned()))),
-                ("nogzip", _) => return Ok(Err(Refusal::NoGzip)),
                 (_, tried) => folders = folders.get(tried.len().max(1)..).unwrap_or_default(),
             }
         }
@@ -100,14 +93,15 @@ impl Bootstrap<'_, '_> {
 
 /// The shell stays, to remove the folder should the session be killed. It goes on only if the binary would not start.
 const RUN: &str = r#""$_p" --session "$_k" "$_d"; case $? in 126|127) ;; *) exit;; esac"#;
-/// What is left of the upload when the disk fills up would otherwise be read by the shell, a byte at a time.
-const UNPACK: &str = r#"{ GZIP= gzip -d >"$_p" || { cat >/dev/null; false; }; }"#;
 const GIVE_UP: &str = r#"[ -z "$_d" ] || rm -rf "$_d"; _d=; echo "$_k failed $_n""#;
 
 /// A folder is used only if nobody else can rename what is made in it: it is the user's own, or root's and sticky.
 fn upload_script(image: &Image, folders: &[String], name: &str) -> String {
-    let reads: Vec<_> = image.pieces().map(|piece| format!("head -c {}", piece.len())).collect();
-    let (first, all) = (reads.first().map_or("true", String::as_str), reads.join(r#"; echo "$_k more" >&3; "#));
+    let first = format!("head -c {}", image.first_part().len());
+    let (file, programs) = match image.unpacker {
+        Some(_) => (UNPACKER, r#""$_p" "$_f""#),
+        None => (BINARY, r#""$_p""#),
+    };
     let folders: Vec<_> = folders.iter().map(|folder| quote_path(folder)).collect();
     let (folders, platform) = (folders.join(" "), image.platform);
     let refuse = |reply: &str| format!(r#"{{ {first} >/dev/null; {reply}; continue; }}"#);
@@ -116,26 +110,25 @@ fn upload_script(image: &Image, folders: &[String], name: &str) -> String {
         let refusal = refuse(r#"echo "$_k platform $_u""#);
         steps.push(format!("_u=$(uname -sm); case $_u in {platform}) ;; *) {refusal};; esac"));
     }
-    if image.packed {
-        steps.push(format!("command -v gzip >/dev/null || {}", refuse(r#"echo "$_k nogzip""#)));
-    }
     steps.push(format!(
         "for _t in {folders}; do _n=x$_n; \
            [ -d \"$_t\" ] || (umask 077; [ -n \"$_t\" ] && mkdir -p \"$_t\") || continue; \
            [ -O \"$_t\" ] || [ -n \"$(find \"$_t/.\" -prune -user 0 -perm -1000)\" ] || continue; \
            mkdir -m 700 \"$_t/{FOLDER_PREFIX}{name}\" || continue; \
-           _d=$_t/{FOLDER_PREFIX}{name}; _p=$_d/{BINARY}; \
-           true >\"$_p\" && chmod 700 \"$_p\" && [ -x \"$_p\" ] && break; \
+           _d=$_t/{FOLDER_PREFIX}{name}; _p=$_d/{BINARY}; _f=$_d/{file}; \
+           true >\"$_p\" >\"$_f\" && chmod 700 {programs} && [ -x \"$_p\" ] && break; \
            rm -rf \"$_d\"; _d=; \
          done; [ -n \"$_d\" ] || {}",
         refuse(GIVE_UP)
     ));
-    steps.push(match image.packed {
-        true => format!("{{ {{ {all}; }} | {UNPACK}; }} 3>&1 && {{ {RUN}; }}; {GIVE_UP}"),
-        false => format!(r#"if {all} >"$_p"; then echo "$_k stored"; else {GIVE_UP}; fi"#),
-    });
+    steps.push(format!(r#"if {first} >"$_f"; then echo "$_k stored"; else {GIVE_UP}; fi"#));
     // The one-pass loop gives `continue` somewhere to go.
     format!("for _o in 1; do {}; done", steps.join("; "))
+}
+
+/// An unpacker that will not start has read nothing, and the shell would read it all, a byte at a time.
+fn unpack_script(size: usize) -> String {
+    format!(r#""$_f" >"$_p"; case $? in 0) {RUN};; 126|127) head -c {size} >/dev/null;; esac; {GIVE_UP}"#)
 }
 
 /// Quotes a path so that the shell expands a leading `~` or `~user`, and `$NAME` and `${NAME}`, and nothing else.

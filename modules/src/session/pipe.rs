@@ -56,6 +56,13 @@ impl Pipe {
         ]
     }
 
+    /// For when much is about to arrive. What does not fit in the pipe waits in sshd, which copies its whole buffer for
+    /// every packet that it adds. Only Linux has the call, and only for a pipe.
+    pub fn widen(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = fcntl(&self.input, FcntlArg::F_SETPIPE_SZ(1 << 20));
+    }
+
     /// Ends the other side's input.
     pub fn hang_up(&self) {
         let _ = shutdown(self.input.as_raw_fd(), Shutdown::Write);

@@ -123,7 +123,7 @@ fn launch(shell: &mut Shell, escalation: &Escalation, folders: &[String], storag
     {
         return Ok(());
     }
-    let image = Image { packed: false, content: &storage.own_content()?, platform: "*" };
+    let image = Image { content: &storage.own_content()?, unpacker: None, platform: "*" };
     host.install(&image, folders, &random_name()?)?.map_err(|_| {
         io::Error::other(format!("the user cannot write and run a program in any of {}", folders.join(", ")))
     })
