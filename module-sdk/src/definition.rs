@@ -1,5 +1,7 @@
 //! A module with its name, spec and documentation, and the steps of one call.
 
+use std::sync::OnceLock;
+
 use ferrible_argspec::{Spec, validate};
 
 use crate::{Args, Fields, Map, Module, Outcome, Value, docs, panics};
@@ -11,6 +13,7 @@ pub struct Definition {
     pub aliases: &'static [&'static str],
     docs: &'static str,
     spec: fn() -> Spec,
+    built_spec: OnceLock<Spec>,
     body: Box<dyn Fn(&Module) -> Outcome + Send + Sync>,
 }
 
@@ -27,7 +30,7 @@ impl Definition {
     }
 
     fn assemble(name: &'static str, spec: fn() -> Spec, body: Box<dyn Fn(&Module) -> Outcome + Send + Sync>) -> Self {
-        Self { name, collection: "ansible.builtin", aliases: &[], docs: "", spec, body }
+        Self { name, collection: "ansible.builtin", aliases: &[], docs: "", spec, built_spec: OnceLock::new(), body }
     }
 
     #[must_use]
@@ -49,6 +52,11 @@ impl Definition {
 
     pub fn spec(&self) -> Spec {
         (self.spec)()
+    }
+
+    /// The spec, built once. A process that forks for each call asks for it first, so that no child has to build it.
+    pub fn shared_spec(&self) -> &Spec {
+        self.built_spec.get_or_init(self.spec)
     }
 
     /// The module's `name`, `collection`, `aliases` and `spec`, and the parts of its documentation.
@@ -76,8 +84,8 @@ impl Definition {
     }
 
     fn validate_and_run(&self, module: &mut Module, args: Map) -> Outcome {
-        let spec = self.spec();
-        match validate(&spec, args) {
+        let spec = self.shared_spec();
+        match validate(spec, args) {
             Ok(validated) => module.accept(validated),
             Err(errors) => {
                 let message = errors.for_module(module.name());

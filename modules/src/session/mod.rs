@@ -2,6 +2,7 @@
 //!
 //! It has one thread, so that it can fork, and nothing that it does waits for a peer.
 
+mod child;
 mod freshness;
 mod job;
 mod lanes;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 use ferrible_protocol::{Frame, HEARTBEAT, Kind, ready};
 use ferrible_sdk::Definition;
 
+use self::child::Child;
 pub use self::job::describe_crash;
 use self::job::{Job, Leaving};
 use self::lanes::Lanes;
@@ -41,6 +43,8 @@ struct Session<'a> {
     storage: Storage,
     lanes: Lanes,
     jobs: Vec<Job>,
+    /// The child for the next call. A session that only relays never has one.
+    spare: Option<Child>,
     relays: Vec<Relay>,
     leaving: Vec<Leaving>,
     /// The state of the sudoers files that only root can see, when this session began.
@@ -63,6 +67,7 @@ pub fn serve(modules: &[Definition], marker: &OsStr, folder: &Path) -> io::Resul
         storage,
         lanes: Lanes::default(),
         jobs: Vec::new(),
+        spare: None,
         relays: Vec::new(),
         leaving: Vec::new(),
         rules: freshness::of_rules(),
@@ -140,6 +145,7 @@ impl Session<'_> {
     fn finish(mut self) {
         self.leaving.extend(self.jobs.drain(..).map(Job::stop));
         self.relays.iter_mut().for_each(Relay::close);
+        self.spare.take().into_iter().for_each(Child::dismiss);
         let mut pause = Duration::from_micros(200);
         loop {
             self.leaving.retain_mut(|leaving| !leaving.has_gone() && leaving.was_stopped());

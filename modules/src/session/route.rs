@@ -2,17 +2,17 @@
 
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::net::UnixStream;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ferrible_protocol::{Blob, Escalation, Frame, Kind, Request, Setup, Store, Wire};
+use ferrible_sdk::Definition;
 
-use super::job::{Job, Leaving};
+use super::child::Child;
+use super::job::Leaving;
 use super::pipe::Pipe;
 use super::relay::Relay;
 use super::{Session, freshness};
-use crate::call::Call;
-use crate::sys;
+use crate::call;
 
 impl Session<'_> {
     pub(super) fn handle_upstream(&mut self, frame: Frame) -> io::Result<()> {
@@ -82,6 +82,9 @@ impl Session<'_> {
 
     fn pass_up(&mut self, frame: Frame) {
         let id = frame.id;
+        if matches!(frame.kind, Kind::Need | Kind::Want) {
+            self.upstream.widen();
+        }
         if frame.kind != Kind::Need {
             self.upstream.send(frame);
         } else if let Err(error) = Blob::decode(&frame.body).and_then(|blob| self.need(id, blob)) {
@@ -132,7 +135,9 @@ impl Session<'_> {
         while let Some((id, mut request)) = self.lanes.next(|request| clear_the_way(&mut self.relays, request)) {
             let started = match request.escalation.take() {
                 Some(escalation) => self.relay(id, &request, &escalation),
-                None => self.fork(id, request).map_err(|error| format!("Cannot start the module: {}", advise(&error))),
+                None => {
+                    self.start_job(id, &request).map_err(|error| format!("Cannot start the module: {}", advise(&error)))
+                }
             };
             if let Err(message) = started {
                 self.answer(Frame::new(Kind::Failure, id, message));
@@ -140,22 +145,20 @@ impl Session<'_> {
         }
     }
 
-    fn fork(&mut self, id: u32, request: Request) -> io::Result<()> {
+    fn start_job(&mut self, id: u32, request: &Request) -> io::Result<()> {
         let temp_dir = self.storage.folder()?.join(id.to_string());
-        let (ours, theirs) = UnixStream::pair()?;
-        let pipe = Pipe::over(ours)?;
-        let deadline = request.timeout.and_then(|seconds| Instant::now().checked_add(Duration::from_secs(seconds)));
-        let call = Call { modules: self.modules, id, request, socket: Some(theirs), temp_dir: temp_dir.clone() };
-        let pid = sys::fork(|| {
-            let pipes = self.jobs.iter().map(|job| &job.pipe).chain([&self.upstream, &pipe]);
-            let others = self.relays.iter().flat_map(Relay::descriptors).chain(self.storage.descriptors());
-            for descriptor in pipes.flat_map(Pipe::descriptors).chain(others) {
-                let _ = nix::unistd::close(descriptor);
-            }
-            call.answer();
-        })?;
-        self.jobs.push(Job { id, pid, pipe, deadline, temp_dir, litter: Vec::new() });
+        let child = self.spare.take().filter(Child::is_alive).map_or_else(|| self.fork(), Ok)?;
+        self.jobs.push(child.start(id, request, temp_dir));
+        call::find(self.modules, &request.module).map(Definition::shared_spec);
+        // If this fails, the next call tries again, and says why.
+        self.spare = self.fork().ok();
         Ok(())
+    }
+
+    fn fork(&self) -> io::Result<Child> {
+        let pipes = self.jobs.iter().map(|job| &job.pipe).chain([&self.upstream]);
+        let others = self.relays.iter().flat_map(Relay::descriptors).chain(self.storage.descriptors());
+        Child::fork(self.modules, pipes.flat_map(Pipe::descriptors).chain(others))
     }
 
     fn relay(&mut self, id: u32, request: &Request, escalation: &Escalation) -> Result<(), String> {
