@@ -1,7 +1,11 @@
 """Runs Python modules on a host: imports AnsibleModule once, then forks for each call.
 
-Standard input is a listening socket. A caller sends one JSON request, and gets back rc, stdout and stderr.
+Standard input is a listening socket. A caller sends the module's name, its arguments, a folder and the environment,
+each ended by a NUL. It gets back a line with rc and the length of stdout, and then stdout and stderr.
 The arguments are the library's folder and the process to stop with.
+
+After a fork, each page of objects that either side so much as reads is copied, which is most of what a call costs. So
+what runs for each call keeps to plain descriptors and bytes.
 """
 
 from __future__ import annotations
@@ -11,7 +15,6 @@ import gc
 import importlib
 import json
 import os
-import runpy
 import select
 import signal
 import site
@@ -20,46 +23,69 @@ import sys
 import tempfile
 import time
 import traceback
-from typing import IO, NamedTuple, NoReturn
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import ModuleType
+from typing import NamedTuple, NoReturn
 
 LIBRARY, OWNER = sys.argv[1], int(sys.argv[2])
+ENVIRONMENT = {b"=".join(variable) for variable in os.environb.items()}
+PACKAGE_FOLDERS = [*sys.path[1:], *site.getsitepackages(), site.getusersitepackages()]
 PROFILE = "legacy"
 GRACE_SECONDS = 2
 
 
 class Call(NamedTuple):
-    caller: socket.socket
-    stdout: IO[bytes]
-    stderr: IO[bytes]
+    caller: int
+    stdout: int
+    stderr: int
 
 
 def package_stamps() -> list[int | None]:
     """What changes when a package is installed or removed."""
-    folders = [*sys.path[1:], *site.getsitepackages(), site.getusersitepackages()]
-    return [os.stat(folder).st_mtime_ns if os.path.exists(folder) else None for folder in folders]
+    return [os.stat(folder).st_mtime_ns if os.access(folder, os.F_OK) else None for folder in PACKAGE_FOLDERS]
 
 
-def nameless_file() -> IO[bytes]:
+def nameless_file() -> int:
     """In memory where that can be, since a result may hold secrets."""
     if hasattr(os, "memfd_create"):
-        return os.fdopen(os.memfd_create("output"), "w+b")
-    return tempfile.TemporaryFile()
+        return os.memfd_create("output")
+    with tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
+
+
+def read_all(descriptor: int) -> bytes:
+    """Also closes it."""
+    pieces = []
+    while piece := os.read(descriptor, 1 << 16):
+        pieces.append(piece)
+    os.close(descriptor)
+    return b"".join(pieces)
+
+
+def run_as_main(name: str) -> None:
+    """As runpy would, without searching for a file whose place is known."""
+    path = f"{LIBRARY}/{name.replace('.', '/')}.py"
+    loader = SourceFileLoader(name, path)
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    spec = ModuleSpec(name, loader, origin=path)
+    vars(module).update(__file__=path, __loader__=loader, __spec__=spec, __package__=spec.parent)
+    # A module that starts itself again under another interpreter finds its code through these two.
+    vars(module).update(_module_fqn=name, _modlib_path=LIBRARY)
+    sys.argv[:] = [path]
+    if spec.parent and spec.parent != "ansible.legacy":
+        importlib.import_module(spec.parent)
+    exec(loader.get_code(name) or "", vars(module))
 
 
 def run_module(call: Call) -> int:
-    with call.caller, call.caller.makefile("rb") as stream:
-        request = json.loads(os.fsdecode(stream.read()))
-    os.environ.clear()
-    os.environ.update(request["environment"])
-    os.chdir(request["folder"])
-    importlib.invalidate_caches()
-    basic = sys.modules["ansible.module_utils.basic"]
-    vars(basic).update(_ANSIBLE_ARGS=request["args"].encode(), _ANSIBLE_PROFILE=PROFILE)
-    sys.argv[1:] = []
-    # A module that starts itself again under another interpreter finds its code through these two.
-    whereabouts = {"_module_fqn": request["module"], "_modlib_path": LIBRARY}
+    name, arguments, folder, *environment, _ = read_all(call.caller).split(b"\0")
+    if set(environment) != ENVIRONMENT:
+        os.environb.clear()
+        os.environb.update(variable.partition(b"=")[::2] for variable in environment)
+    os.chdir(folder)
+    vars(sys.modules["ansible.module_utils.basic"]).update(_ANSIBLE_ARGS=arguments, _ANSIBLE_PROFILE=PROFILE)
     try:
-        runpy.run_module(request["module"], whereabouts, run_name="__main__", alter_sys=True)
+        run_as_main(os.fsdecode(name))
         print(json.dumps({"failed": True, "msg": "New-style module did not handle its own exit."}))
     except SystemExit as leaving:
         if leaving.code is None or isinstance(leaving.code, int):
@@ -79,8 +105,8 @@ def be_child(call: Call, inherited: list[int]) -> NoReturn:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(call.stdout.fileno(), 1)
-        os.dup2(call.stderr.fileno(), 2)
+        os.dup2(call.stdout, 1)
+        os.dup2(call.stderr, 2)
         for descriptor in inherited:
             os.close(descriptor)
         status = run_module(call)
@@ -98,14 +124,16 @@ def be_child(call: Call, inherited: list[int]) -> NoReturn:
 
 def answer(call: Call, status: int) -> None:
     rc = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-    with call.caller, call.stdout, call.stderr:
-        call.stdout.seek(0)
-        call.stderr.seek(0)
-        stdout, stderr = (stream.read().decode(errors="replace") for stream in (call.stdout, call.stderr))
-        try:
-            call.caller.sendall(json.dumps({"rc": rc, "stdout": stdout, "stderr": stderr}).encode())
-        except OSError:
-            pass  # The caller has gone.
+    os.lseek(call.stdout, 0, os.SEEK_SET)
+    os.lseek(call.stderr, 0, os.SEEK_SET)
+    stdout, stderr = read_all(call.stdout), read_all(call.stderr)
+    unsent = memoryview(b"%d %d\n%b%b" % (rc, len(stdout), stdout, stderr))
+    try:
+        while unsent:
+            unsent = unsent[os.write(call.caller, unsent) :]
+    except OSError:
+        pass  # The caller has gone.
+    os.close(call.caller)
 
 
 def signal_group(pid: int, number: int) -> None:
@@ -151,7 +179,7 @@ def serve(listener: socket.socket, stamps: list[int | None]) -> None:
             os.read(woken, 4096)
         for pid, call in list(calls.items()):
             ended, status = os.waitpid(pid, os.WNOHANG)
-            is_abandoned = call.caller.fileno() in ready
+            is_abandoned = call.caller in ready
             if pid not in doomed and (ended or is_abandoned):
                 poller.unregister(call.caller)
             if is_abandoned and not ended:
@@ -166,8 +194,8 @@ def serve(listener: socket.socket, stamps: list[int | None]) -> None:
             if not calls and package_stamps() != stamps:
                 # The caller waits in the socket's queue for a new interpreter, which sees the new packages.
                 os.execv(sys.executable, [sys.executable, *sys.argv])
-            inherited = [woken, waker, *(part.fileno() for call in calls.values() for part in call)]
-            call = Call(listener.accept()[0], nameless_file(), nameless_file())
+            inherited = [woken, waker, *(part for call in calls.values() for part in call)]
+            call = Call(listener.accept()[0].detach(), nameless_file(), nameless_file())
             pid = os.fork()
             if pid == 0:
                 be_child(call, inherited)
@@ -178,10 +206,18 @@ def serve(listener: socket.socket, stamps: list[int | None]) -> None:
 def main() -> None:
     sys.path[0] = LIBRARY
     stamps = package_stamps()
+    # Nothing here is imported a second time, or becomes garbage.
+    gc.disable()
+    writes_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     for name in ("basic", "_internal._json._profiles._module_legacy_c2m", "_internal._json._profiles._module_legacy_m2c"):
         importlib.import_module(f"ansible.module_utils.{name}")
+    sys.dont_write_bytecode = writes_no_bytecode
+    # More files will arrive there, perhaps within the same tick of the folder's clock.
+    for folder in [folder for folder in sys.path_importer_cache if folder.startswith(LIBRARY)]:
+        del sys.path_importer_cache[folder]
     # What the children never collect, they never copy.
     gc.freeze()
+    gc.enable()
     serve(socket.socket(fileno=0), stamps)
 
 

@@ -16,6 +16,7 @@ use std::process::{Command, Stdio};
 
 use ferrible_sdk::command::find_bin;
 use ferrible_sdk::link::Link;
+use ferrible_sdk::pycompat::text::to_os;
 use ferrible_sdk::{Map, Value, json};
 
 use crate::folder::make_private;
@@ -44,18 +45,24 @@ pub fn run(request: &Map, link: &Link, home: &Path, owner: u32) -> io::Result<Va
         in_folder(&home, || UnixStream::connect(&name).or_else(|_| start(&interpreter, &home, &name, owner)))?;
     drop(lock);
 
-    let environment: Map = std::env::vars_os()
-        .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()))
-        .collect();
-    let folder = std::env::current_dir().unwrap_or_else(|_| "/".into());
-    let call = json!({"module": request["module"], "args": request["args"], "environment": environment, "folder": folder.to_string_lossy()});
+    let text = |key: &str| to_os(request.get(key).and_then(Value::as_str).unwrap_or_default()).into_owned();
+    let mut parts = vec![text("module"), text("args"), std::env::current_dir().unwrap_or_else(|_| "/".into()).into()];
+    parts.extend(std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())));
+    let call: Vec<_> = parts.iter().flat_map(|part| [part.as_encoded_bytes(), b"\0"]).collect();
     let mut answer = Vec::new();
-    let exchanged = server.write_all(call.to_string().as_bytes()).and_then(|()| server.shutdown(Shutdown::Write));
-    let answer =
-        exchanged.and_then(|()| server.read_to_end(&mut answer)).ok().and_then(|_| super::parse_object(&answer));
+    let exchanged = server.write_all(&call.concat()).and_then(|()| server.shutdown(Shutdown::Write));
+    let answer = exchanged.and_then(|()| server.read_to_end(&mut answer)).ok().and_then(|_| read_answer(&answer));
     // No answer means that the interpreter itself has failed, as one that is too old does.
     let last_words = || fs::read_to_string(home.join(format!("{name}.log"))).unwrap_or_default();
-    Ok(answer.map_or_else(|| json!({"rc": 1, "stdout": "", "stderr": last_words()}), Value::Object))
+    Ok(answer.unwrap_or_else(|| json!({"rc": 1, "stdout": "", "stderr": last_words()})))
+}
+
+fn read_answer(answer: &[u8]) -> Option<Value> {
+    let (line, output) = answer.split_at(answer.iter().position(|&byte| byte == b'\n')? + 1);
+    let (rc, length) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
+    let (stdout, stderr) = output.split_at_checked(length.parse().ok()?)?;
+    let [stdout, stderr] = [stdout, stderr].map(String::from_utf8_lossy);
+    Some(json!({"rc": rc.parse::<i32>().ok()?, "stdout": stdout, "stderr": stderr}))
 }
 
 /// An interpreter's words, with the program's full path, if the host has it.
