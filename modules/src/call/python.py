@@ -78,14 +78,15 @@ def run_as_main(name: str) -> None:
 
 
 def run_module(call: Call) -> int:
-    name, arguments, folder, *environment, _ = read_all(call.caller).split(b"\0")
+    module, arguments, folder, *environment, _ = read_all(call.caller).split(b"\0")
+    name = os.fsdecode(module)
     if set(environment) != ENVIRONMENT:
         os.environb.clear()
         os.environb.update(variable.partition(b"=")[::2] for variable in environment)
     os.chdir(folder)
     vars(sys.modules["ansible.module_utils.basic"]).update(_ANSIBLE_ARGS=arguments, _ANSIBLE_PROFILE=PROFILE)
     try:
-        run_as_main(os.fsdecode(name))
+        run_as_main(name)
         print(json.dumps({"failed": True, "msg": "New-style module did not handle its own exit."}))
     except SystemExit as leaving:
         if leaving.code is None or isinstance(leaving.code, int):
@@ -93,7 +94,7 @@ def run_module(call: Call) -> int:
         print(leaving.code, file=sys.stderr)
     except Exception as error:
         lacks_code = isinstance(error, ImportError) and (error.name or "").startswith("ansible")
-        what = f"Could not find imported module support code for {request['module']}" if lacks_code else "Module failed"
+        what = f"Could not find imported module support code for {name}" if lacks_code else "Module failed"
         print("\n" + json.dumps({"failed": True, "msg": f"Task failed: {what}: {error}"}))
     return 1
 
