@@ -6,9 +6,10 @@ use ferrible_events::Console;
 use ferrible_payload::{Failure, Sessions};
 use ferrible_playbook::Project;
 use ferrible_playbook::find::Kind;
+use ferrible_playbook::model::Task;
 use ferrible_template::Environment;
 use ferrible_transport::{CommandLine, Keywords, Target, Variables};
-use ferrible_value::{Loader, Result};
+use ferrible_value::{Loader, Result, Value, notice};
 use parking_lot::{Condvar, Mutex};
 
 use crate::user_module::UserModules;
@@ -74,6 +75,17 @@ impl Services {
             }
         }
         self.check_interrupt()
+    }
+
+    /// False when nothing looks further than the status of the task's result, provided that it succeeds.
+    pub fn reads_result_of(&self, task: &Task) -> bool {
+        let conditions = [&task.changed_when, &task.failed_when, &task.until, &task.loop_control.break_when];
+        self.results_are_reported
+            || notice::verbosity() > 0
+            || task.register.is_some()
+            || conditions.iter().any(|conditions| !conditions.is_empty())
+            // A loop's item can see the results of those before it.
+            || (task.repeat.is_some() && Value::from(task.written.clone()).to_string().contains("_task"))
     }
 
     /// Where a task runs for this host, and as whom.

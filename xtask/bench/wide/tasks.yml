@@ -69,7 +69,8 @@
     records: "{{ dict(lines.splitlines() | map('split', ' = ')) | dict2items }}"
   tasks:
     - {tags: loop, set_fact: {last: "{{ item }}"}, loop: "{{ range(count) | list }}"}
-    - {tags: loop-append, set_fact: {kept: "{{ kept | default([]) + [item] }}"}, loop: "{{ range(count) | list }}"}
+    # Each item makes a new list, so 10,000 items are ten times the work of 3,162.
+    - {tags: loop-append, set_fact: {kept: "{{ kept | default([]) + [item] }}"}, loop: "{{ range((count * 10000) | root | int) | list }}"}
     - {tags: include, include_tasks: {file: "{{ scratch }}/many-tasks.yml", apply: {tags: include}}}
     - {tags: vaulted, include_vars: "{{ scratch }}/vaulted.yml"}
     - {tags: vaulted, set_fact: {result: "{{ secrets | map('int') | sum }}"}}

@@ -1,6 +1,6 @@
 //! Tells the service modules when nothing will read their `status`, which costs them a process to fill in.
 
-use ferrible_value::{Result, Value, notice};
+use ferrible_value::Result;
 
 use crate::{Builtin, Context, Step};
 
@@ -10,20 +10,8 @@ pub(super) fn action() -> Builtin {
 
 pub(super) fn call(context: &Context, module: &str) -> Result<Step> {
     let mut args = context.args.clone();
-    if !is_result_read(context) {
+    if context.modes.async_limit.is_none() && !context.services.reads_result_of(context.task) {
         args.insert("_result_unused", true);
     }
     context.call(module, args).map(Step::Call)
-}
-
-fn is_result_read(context: &Context) -> bool {
-    let task = context.task;
-    let conditions = [&task.changed_when, &task.failed_when, &task.until, &task.loop_control.break_when];
-    context.services.results_are_reported
-        || notice::verbosity() > 0
-        || task.register.is_some()
-        || context.modes.async_limit.is_some()
-        || conditions.iter().any(|conditions| !conditions.is_empty())
-        // A loop's item can see the results of those before it.
-        || (task.repeat.is_some() && Value::from(task.written.clone()).to_string().contains("_task"))
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use ferrible_actions::Shown;
+use ferrible_actions::{Effect, Shown};
 use ferrible_events::{Event, Status};
+use ferrible_inventory::HostId;
 use ferrible_playbook::model::{Keyword, Loop, Provider};
 use ferrible_value::{Error, ErrorKind, List, Map, Result, Text, Value, map, notice};
 
@@ -16,6 +17,10 @@ use crate::keywords;
 
 /// How many items may be on their way at once. It bounds memory, and is far more than a round trip's worth.
 const WINDOW: usize = 256;
+
+/// A loop that appends to a list with `set_fact` has a longer copy of it in each item's result. Where nothing reads the
+/// results, only this many keep their facts, or memory would grow with the square of the loop's length.
+const KEPT_FACTS: usize = 1000;
 
 /// `loop_control`, rendered.
 struct Control {
@@ -36,6 +41,7 @@ struct Looping<'a> {
     whole: Item,
     on_their_way: VecDeque<(Map, Begun)>,
     has_broken: bool,
+    drops_facts: bool,
 }
 
 impl<'a> Execution<'a> {
@@ -62,6 +68,7 @@ impl<'a> Execution<'a> {
             whole,
             on_their_way: VecDeque::new(),
             has_broken: false,
+            drops_facts: items.len() > KEPT_FACTS && !self.job.shared.services.reads_result_of(self.task),
         };
         looping.run(&items);
         let Looping { mut whole, scope, progress, .. } = looping;
@@ -227,6 +234,10 @@ impl Looping<'_> {
 
     fn record(&mut self, mut item: Item) {
         let (execution, whole) = (self.execution, &mut self.whole);
+        let earlier = self.progress.items.as_ref().map_or(0, |items| items.len());
+        if self.drops_facts && earlier >= KEPT_FACTS && !item.is_lost() {
+            item.data.remove("ansible_facts");
+        }
         let result = execution.result(&item);
         execution.show_diff(&item, &result);
         for inclusion in &mut item.inclusions {
@@ -250,12 +261,25 @@ impl Looping<'_> {
         }
         whole.no_log |= item.no_log;
         whole.shown = if matches!(item.shown, Shown::Never | Shown::Censored) { item.shown } else { whole.shown };
+        if is_overridden(&whole.effects, &item.effects) {
+            whole.effects.pop();
+        }
         whole.effects.append(&mut item.effects);
         whole.inclusions.append(&mut item.inclusions);
         whole.notify.append(&mut item.notify);
         // `_task` shares the list, which would otherwise be copied for each item.
         self.scope.results = Map::new();
         self.progress.items.get_or_insert_default().push(item.data);
+    }
+}
+
+/// Whether the last of the earlier effects only assigns variables that the later ones assign again.
+fn is_overridden(earlier: &[(Option<HostId>, Effect)], later: &[(Option<HostId>, Effect)]) -> bool {
+    match (earlier.last(), later) {
+        (Some((host, Effect::Assign(old))), [(same_host, Effect::Assign(new))]) => {
+            host == same_host && old.keys().eq(new.keys())
+        }
+        _ => false,
     }
 }
 

@@ -1,0 +1,2 @@
+quiet ansible-playbook playbook.yml
+run cat outcome
