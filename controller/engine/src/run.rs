@@ -123,8 +123,9 @@ impl Run {
         };
         let ended: Result<Next> = wait::block_on(plays, || self.flush());
         self.save_facts();
-        if ended.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted) {
-            self.emit(Event::Recap(Arc::new(self.stats())));
+        match &ended {
+            Err(error) if error.kind() != ErrorKind::Interrupted => self.emit(Event::Error(error.clone())),
+            _ => self.emit(Event::Recap(Arc::new(self.stats()))),
         }
         self.flush();
         self.ledger.close();

@@ -73,7 +73,7 @@ pub enum Event {
     },
     /// One of a play's three points for handlers has come, whether or not any was notified.
     HandlersDue(Arc<TaskInfo>),
-    /// An error that belongs to no result, such as an included file that does not parse.
+    /// The error that ends a playbook, in place of its recap. The caller gets it too, and is the one to print it.
     Error(Error),
     /// A line from the engine or an action that Ansible prints as it is, such as "Pausing for 5 seconds".
     Message(String),

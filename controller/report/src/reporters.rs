@@ -105,10 +105,8 @@ impl Reporter for Reporters {
     }
 
     fn report(&mut self, event: &Event) {
-        match event {
-            Event::Error(error) => self.screen.error(Stream::Err, error),
-            Event::Message(text) => self.screen.print(text),
-            _ => {}
+        if let Event::Message(text) = event {
+            self.screen.print(text);
         }
         self.all.iter_mut().for_each(|reporter| reporter.report(event));
     }

@@ -18,5 +18,11 @@ echo "# what no file may hold, and who may read them"
 cat events.jsonl report.html run.log junit/* | grep -c -e hunter2 -e $'\e'
 stat -c %a events.jsonl report.html run.log junit/*
 
+echo "# an error that ends the run"
+echo "- {hosts: localhost, gather_facts: false, tasks: [{command: 'true', notify: nobody}]}" >broken.yml
+quiet ansible-playbook broken.yml --events broken.jsonl --report broken.html
+tail -1 broken.jsonl | grep -c '^{"event": "error".*nobody'
+grep -c "handler .*nobody" broken.html
+
 echo "# json"
 ANSIBLE_STDOUT_CALLBACK=ansible.posix.json ansible-playbook playbook.yml 2>/dev/null | sed -n '/^    "stats"/,$p' | xargs
