@@ -98,8 +98,8 @@ def expect_both_users(rig: Rig, **variables: Any) -> None:
 @drill
 def busybox_only(rig: Rig) -> None:
     """BusyBox's shell and tools are enough, also under a noexec home."""
-    install(rig, "busybox")
-    tools = "sh head gzip mkdir chmod rm find uname"
+    install(rig, "busybox-static")
+    tools = "sh head mkdir chmod rm find uname"
     rig.host.sh(
         "useradd app; mount --bind /home /home; mount -o remount,bind,noexec /home; usermod -s /bin/sh deploy;"
         f"rm /usr/bin/python3* /usr/bin/unzip; for tool in {tools}; do ln -sf /bin/busybox /usr/bin/$tool; done"
@@ -110,8 +110,31 @@ def busybox_only(rig: Rig) -> None:
 
 
 @drill
+def other_libc(rig: Rig) -> None:
+    """A system of BusyBox and musl, with no glibc, name services or locales, runs modules and resolves names."""
+    install(rig, "busybox-static musl")
+    rig.host.sh(
+        f"mkdir /jail; cd /jail; mkdir -p bin dev etc lib proc sys tmp home/deploy .{DIR}; chown deploy home/deploy;"
+        "cp /bin/busybox bin; cp -L /lib/ld-musl-* lib; chroot . busybox --install -s /bin;"
+        f"for shared in /dev /proc /sys {DIR}; do mount --bind $shared .$shared; done; usermod -s /bin/sh deploy;"
+        "cp /etc/passwd /etc/group etc; echo 127.0.0.1 localhost itself >etc/hosts; echo 3.20.0 >etc/alpine-release"
+    )
+    configure_sshd(rig.host, "Match User deploy\nChrootDirectory /jail")
+    expect_ordinary_play(rig)
+    facts = "{{ ansible_facts.distribution }} {{ ansible_facts.user_id }} {{ found.stat.gr_name }}"
+    rig.run(
+        {"setup": {}},
+        {"wait_for": {"host": "itself", "port": 22, "timeout": 5}},
+        {"stat": {"path": f"{DIR}/config"}, "register": "found"},
+        put("facts", facts),
+    ).succeeded()
+    expect_file(rig.host, "facts", "Alpine deploy deploy")
+    rig.run({"file": {"path": f"{DIR}/config", "owner": "absent"}}).failed("failed to look up user absent")
+
+
+@drill
 def no_gzip(rig: Rig) -> None:
-    """A host that cannot unpack the payload gets it whole."""
+    """A host needs no program of its own to unpack the payload."""
     rig.host.sh("rm /usr/bin/gzip /usr/bin/unzip")
     expect_ordinary_play(rig)
 

@@ -9,7 +9,7 @@ TOOLS=(debootstrap debian-archive-keyring systemd-container apt-utils iproute2 o
 INSTALLED=systemd,systemd-sysv,dbus,openssh-server,sudo,python3,python3-apt,iproute2,procps,cron,ca-certificates,acl,unzip
 # What a case may install.
 OFFLINE=(nginx curl logrotate tree rsync hello sl git subversion gnupg apt-utils debconf-utils python3-debian
-  dnf rpm createrepo-c python3-pip python3-venv python3-pexpect busybox doas locales tzdata iptables kmod
+  dnf rpm createrepo-c python3-pip python3-venv python3-pexpect busybox-static musl doas locales tzdata iptables kmod
   xz-utils bzip2 zstd zip attr file fish tcsh libnss-extrausers)
 
 digest() { sha256sum | cut -c1-12; }
