@@ -31,7 +31,7 @@ struct Options {
     http: HttpArgs,
 }
 
-/// The options that also have a setting, each with that setting's name in `[url_lookup]`.
+/// The options that also have a setting, each with the last part of its variable's name.
 const SETTINGS: [(&str, &str); 11] = [
     ("ca_path", "ca_path"),
     ("ciphers", "ciphers"),
@@ -72,7 +72,8 @@ fn options(templar: &Templar, keywords: &Map) -> Result<Options> {
         let variable = format!("ansible_lookup_url_{setting}");
         let configured = || {
             let written = std::env::var(variable.to_uppercase()).ok();
-            written.or_else(|| templar.environment().config().ini("url_lookup", setting).map(String::from))
+            let key = if option == "http_agent" { setting } else { option };
+            written.or_else(|| templar.environment().config().ini("url_lookup", key).map(String::from))
         };
         if let Some(value) = templar.variable(&variable)?.or_else(|| configured().map(Value::from)) {
             given.set_default(option, value);

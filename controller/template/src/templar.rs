@@ -29,7 +29,6 @@ pub struct Templar<'a> {
 #[derive(Default)]
 pub(crate) struct Activity {
     depth: Cell<u32>,
-    pub used_lookup: Cell<bool>,
     /// Counts the calls that may answer differently next time: lookups, `random`, `now`.
     volatile_calls: Cell<u64>,
     /// The errors that have been replaced with markers.
@@ -78,11 +77,6 @@ impl<'a> Templar<'a> {
     /// A variable's rendered value.
     pub fn variable(&self, name: &str) -> Result<Option<Value>> {
         self.scope.get(name).map(|raw| if raw.needs_rendering() { self.render(&raw) } else { Ok(raw) }).transpose()
-    }
-
-    /// Whether anything rendered so far has called a lookup.
-    pub fn used_lookup(&self) -> bool {
-        self.activity().used_lookup.get()
     }
 
     pub(crate) fn evaluate_for(&self, expression: &Text, is_conditional: bool, purpose: Purpose) -> Result<Value> {

@@ -86,21 +86,9 @@ impl FactCache {
 fn decode(text: &str) -> Result<Map> {
     let file = json::parse(text)?;
     let payload = file.get("__payload__").and_then(Value::as_str).ok_or_else(|| Error::new("it has no payload"))?;
-    match untag(&json::parse(payload)?) {
+    match json::untag(&json::parse(payload)?) {
         Value::Map(facts) => Ok(facts),
         _ => Err(Error::new("its payload is not a mapping")),
-    }
-}
-
-/// ansible-core wraps values that carry tags. The tags are dropped: cached text is never a template.
-fn untag(value: &Value) -> Value {
-    match value {
-        Value::Map(map) if map.contains_key("__ansible_type") => {
-            map.get("value").or(map.get("iso8601")).map_or_else(|| value.clone(), untag)
-        }
-        Value::Map(map) => map.iter().map(|(key, value)| (key.clone(), untag(value))).collect::<Map>().into(),
-        Value::List(list) => list.iter().map(untag).collect(),
-        other => other.clone(),
     }
 }
 

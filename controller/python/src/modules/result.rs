@@ -1,6 +1,6 @@
 //! AnsibleModule writes warnings and errors as records with a type. Results hold them as a playbook sees them.
 
-use ferrible_value::{Map, Value, map};
+use ferrible_value::{Map, Value, json, map};
 
 pub fn plain_result(mut result: Map) -> Map {
     let message = |summary: &Value| {
@@ -29,14 +29,5 @@ pub fn plain_result(mut result: Map) -> Map {
     }
     // What is left of it, without tracebacks, only repeats `msg`.
     result.remove("exception");
-    untag(&result.into()).as_map().cloned().unwrap_or_default()
-}
-
-fn untag(value: &Value) -> Value {
-    match value {
-        Value::Map(map) if map.contains_key("__ansible_type") && map.contains_key("value") => untag(&map["value"]),
-        Value::Map(map) => map.iter().map(|(key, value)| (key, untag(value))).collect::<Map>().into(),
-        Value::List(list) => list.iter().map(untag).collect(),
-        other => other.clone(),
-    }
+    json::untag(&result.into()).as_map().cloned().unwrap_or_default()
 }

@@ -82,7 +82,6 @@ impl Templar<'_> {
     fn run_lookup(&self, name: &str, terms: &[Value], options: &[(Text, Value)]) -> Result<Value> {
         let callee = self.env.callee(PluginKind::Lookup, name);
         self.side_effect()?;
-        self.activity().used_lookup.set(true);
         self.nested(|| callee.run(self, terms, options))
     }
 

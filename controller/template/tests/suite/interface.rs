@@ -52,9 +52,8 @@ fn a_lookup_in_a_variable_runs_once_for_each_template_and_only_if_needed() {
     variables.insert("playbook_dir", folder.path());
     let templar = Templar::new(&ENVIRONMENT, &variables);
     let render = |template| templar.render(&trusted(template)).unwrap().to_string();
-    assert_eq!((render("{{ both.a }}").as_str(), templar.used_lookup()), ("1", false));
+    assert_eq!(render("{{ both.a }}"), "1");
     assert_eq!(["{{ count }}{{ count }}", "{{ both.b }}", "{{ both.b }}"].map(render), ["11", "2", "3"]);
-    assert!(templar.used_lookup());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Settings that ansible-core knows and that change nothing here. Most tune its worker processes, its Python
-//! packaging, file transfer by scp, cowsay, or connections to Windows and network devices.
+//! packaging, file transfer by scp, cowsay, or connections to Windows and network devices. Those of the `url` lookup do
+//! count, but it reads them itself.
 
 /// Each is `section.key`.
 pub const KEYS: &str = "\
