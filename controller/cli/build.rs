@@ -1,4 +1,4 @@
-//! Embeds the module binaries, zipped, and the index of their modules, as `PAYLOADS`.
+//! Embeds the module binaries, packed, and the index of their modules, as `PAYLOADS`.
 //!
 //! They are built here, unless `FERRIBLE_PAYLOADS` names a folder that holds `TARGET/ferrible-core` and
 //! `TARGET/ferrible-extra` for each target, and what each prints for `--describe`, as `ferrible-core.json` and
@@ -13,6 +13,7 @@ use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use lz4::block::CompressionMode;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
@@ -35,11 +36,11 @@ fn main() -> Result<()> {
         None => modules::build()?,
     };
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
-    let platforms = zip_binaries(&built.targets, &out.join("payloads.zip"))?;
+    let platforms = pack_binaries(&built.targets, &out)?;
     let (count, modules) = (built.targets.len(), index(&built.descriptions)?);
     let source = format!(
         "pub static PAYLOADS: ferrible_payload::Payloads = {{
-            use ferrible_payload::{{Binary, Builtin, Payloads, Platform}};
+            use ferrible_payload::{{Builtin, Core, Extra, Payloads, Platform}};
             static ZIP: &[u8] = include_bytes!(concat!(env!(\"OUT_DIR\"), \"/payloads.zip\"));
             static PLATFORMS: [Platform; {count}] = [{platforms}];
             Payloads {{ platforms: &PLATFORMS, modules: &[{modules}] }}
@@ -63,36 +64,50 @@ fn prebuilt(folder: &Path) -> Result<Built> {
 }
 
 /// Returns the source of a `Platform` for each target.
-fn zip_binaries(targets: &[(String, PathBuf)], archive: &Path) -> Result<String> {
-    let level = if std::env::var("PROFILE")? == "release" { 9 } else { 2 };
+fn pack_binaries(targets: &[(String, PathBuf)], out: &Path) -> Result<String> {
+    let is_release = std::env::var("PROFILE")? == "release";
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
-    let mut writer = ZipWriter::new(File::options().read(true).write(true).create(true).truncate(true).open(archive)?);
-    let mut hashes = Vec::new();
+    let archive = File::options().read(true).write(true).create(true).truncate(true).open(out.join("payloads.zip"))?;
+    let (mut writer, mut hashes) = (ZipWriter::new(archive), Vec::new());
     for (target, folder) in targets {
-        for name in BINARIES {
-            let content = fs::read(folder.join(name)).with_context(|| format!("cannot read {name} for {target}"))?;
-            writer.start_file(format!("{target}/{name}"), options.compression_level(Some(level)))?;
-            writer.write_all(&content)?;
-            hashes.push(hex::encode(&Sha256::digest(&content)[..16]));
-        }
+        let read = |name| fs::read(folder.join(name)).with_context(|| format!("cannot read {name} for {target}"));
+        let (core, extra) = (read(BINARIES[0])?, read(BINARIES[1])?);
+        fs::write(out.join(target), pack_core(&core, if is_release { 12 } else { 3 })?)?;
+        let level = Some(if is_release { 9 } else { 2 });
+        writer.start_file(format!("{target}/{}", BINARIES[1]), options.compression_level(level))?;
+        writer.write_all(&extra)?;
+        hashes.push([core, extra].map(|content| hex::encode(&Sha256::digest(content)[..16])));
     }
-    let mut reader = writer.finish_into_readable()?;
-    let mut binary = |index: usize| -> Result<String> {
+    let (mut reader, mut source) = (writer.finish_into_readable()?, String::new());
+    for (index, ((target, folder), [core_hash, hash])) in targets.iter().zip(hashes).enumerate() {
         let member = reader.by_index_raw(index)?;
         let (start, length) = (member.data_start().context("the member has no data")?, member.compressed_size());
-        let (crc32, size, hash) = (member.crc32(), member.size(), &hashes[index]);
-        Ok(format!("Binary::new(ZIP.split_at({start}).1.split_at({length}).0, {crc32}, {size}, {hash:?})"))
-    };
-    let mut source = String::new();
-    for (number, (target, folder)) in targets.iter().enumerate() {
-        let (core, extra) = (binary(2 * number)?, binary(2 * number + 1)?);
+        let (crc32, size) = (member.crc32(), member.size());
         let unpacker = match folder.join(UNPACKER).canonicalize() {
             Ok(path) => format!("Some(include_bytes!({path:?}))"),
             Err(_) => "None".to_owned(),
         };
-        writeln!(source, "Platform {{ target: {target:?}, unpacker: {unpacker}, core: {core}, extra: {extra} }},")?;
+        writeln!(
+            source,
+            "Platform {{
+                target: {target:?},
+                core: Core::new(include_bytes!({:?}), {unpacker}, {core_hash:?}),
+                extra: Extra::new(ZIP.split_at({start}).1.split_at({length}).0, {crc32}, {size}, {hash:?}),
+            }},",
+            out.join(target)
+        )?;
     }
     Ok(source)
+}
+
+fn pack_core(content: &[u8], level: i32) -> Result<Vec<u8>> {
+    let mut stream = Vec::new();
+    for plain in content.chunks(ferrible_unpack::BLOCK) {
+        let packed = lz4::block::compress(plain, Some(CompressionMode::HIGHCOMPRESSION(level)), false)?;
+        stream.extend(ferrible_unpack::header(plain, &packed).iter().chain(&packed));
+    }
+    stream.extend(ferrible_unpack::END);
+    Ok(stream)
 }
 
 /// Returns the source of a `Builtin` for each module. One that is in both binaries is described by its full twin.

@@ -84,7 +84,7 @@ fn build(target: &str, host: &str) -> Result<PathBuf> {
     let content = fs::read(&binary)?;
     let text = String::from_utf8_lossy(&content);
     for machine in MACHINES {
-        let carried = linux_targets(machine).iter().any(|target| text.contains(&format!("{target}/ferrible-core")));
+        let carried = linux_targets(machine).iter().any(|target| text.contains(&format!("{target}/ferrible-extra")));
         ensure!(
             carried,
             "the build has no modules for {machine}: install its C compiler, and `cargo clean --release -p ferrible --target {target}`"

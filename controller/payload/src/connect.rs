@@ -141,8 +141,8 @@ impl Dialer<'_> {
         {
             return Ok(Ok(platform));
         }
-        let unpacker = platform.unpacker.filter(|_| login.transport().is_remote());
-        let content = if unpacker.is_some() { core.gzipped() } else { core.inflated()? };
+        let unpacker = core.unpacker.filter(|_| login.transport().is_remote());
+        let content = if unpacker.is_some() { core.packed } else { core.whole()? };
         let image = Image { content, unpacker, platform: &pattern };
         Ok(match host.install(&image, &login.folders, &random_name()?)? {
             Ok(()) => Ok(platform),

@@ -21,7 +21,6 @@ use crate::{Artifact, Failure, Platform};
 const SILENCE: Duration = Duration::from_secs(40);
 /// How long a session may take to stop its commands and clean up.
 pub(crate) const FAREWELL: Duration = Duration::from_secs(5);
-pub(crate) const EXTRA: &str = "ferrible-extra";
 
 pub(crate) struct Connection {
     pub platform: &'static Platform,
@@ -270,7 +269,7 @@ impl Connection {
             Supply::Artifact(artifact) => artifact.store(self.remote),
             Supply::Extra => {
                 let extra = &self.platform.extra;
-                Store { blob: extra.blob(EXTRA), packed: true, content: extra.gzipped().to_vec() }.encode()
+                Store { blob: extra.blob(), packed: true, content: extra.gzipped() }.encode()
             }
         }
     }

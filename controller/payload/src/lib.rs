@@ -15,7 +15,7 @@ mod upload;
 pub use call::{Artifact, Attachment, Call, Input, Program, Shipped};
 pub use failure::Failure;
 pub use pace::default_forks;
-pub use payloads::{Binary, Builtin, Payloads, Platform};
+pub use payloads::{Builtin, Core, Extra, Payloads, Platform};
 pub use raw::RawOutput;
 pub use session::{Session, Sign, Ticket};
 pub use sessions::Sessions;

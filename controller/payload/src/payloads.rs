@@ -15,22 +15,25 @@ pub struct Payloads {
 pub struct Platform {
     /// Rust's name for it, such as "x86_64-unknown-linux-musl".
     pub target: &'static str,
-    /// Inflates `core` on the host. Where there is none, `core` is sent whole.
-    pub unpacker: Option<&'static [u8]>,
-    /// The session, and the modules that most runs use.
-    pub core: Binary,
-    /// Heavy and rare modules, shipped only to a run that calls one.
-    pub extra: Binary,
+    pub core: Core,
+    pub extra: Extra,
 }
 
-/// A deflated member of the embedded zip archive.
-pub struct Binary {
+/// The session, and the modules that most runs use.
+pub struct Core {
+    pub(crate) packed: &'static [u8],
+    /// The program that unpacks it on a host. Where there is none, it is sent whole.
+    pub(crate) unpacker: Option<&'static [u8]>,
+    pub hash: &'static str,
+    whole: OnceLock<Option<Vec<u8>>>,
+}
+
+/// Heavy and rare modules, shipped only to a run that calls one: a deflated member of the embedded zip archive.
+pub struct Extra {
     deflated: &'static [u8],
     crc32: u32,
     size: u32,
     pub hash: &'static str,
-    gzipped: OnceLock<Vec<u8>>,
-    inflated: OnceLock<Option<Vec<u8>>>,
 }
 
 pub struct Builtin {
@@ -81,28 +84,34 @@ impl Platform {
     }
 }
 
-impl Binary {
-    pub const fn new(deflated: &'static [u8], crc32: u32, size: u32, hash: &'static str) -> Binary {
-        Binary { deflated, crc32, size, hash, gzipped: OnceLock::new(), inflated: OnceLock::new() }
+impl Core {
+    pub const fn new(packed: &'static [u8], unpacker: Option<&'static [u8]>, hash: &'static str) -> Core {
+        Core { packed, unpacker, hash, whole: OnceLock::new() }
     }
 
-    /// The member between gzip's header and trailer, so that it can be inflated and verified as it arrives.
-    pub(crate) fn gzipped(&self) -> &[u8] {
-        const HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
-        self.gzipped
-            .get_or_init(|| [HEADER, self.deflated, &self.crc32.to_le_bytes(), &self.size.to_le_bytes()].concat())
-    }
-
-    pub(crate) fn inflated(&self) -> std::io::Result<&[u8]> {
-        let inflate = || {
-            let mut content = vec![0; self.size as usize];
-            flate2::bufread::DeflateDecoder::new(self.deflated).read_exact(&mut content).ok().map(|()| content)
+    pub(crate) fn whole(&self) -> std::io::Result<&[u8]> {
+        let unpack = || {
+            let (mut packed, mut whole, mut room) = (self.packed, Vec::new(), vec![0; ferrible_unpack::ROOM]);
+            let fill = |buffer: &mut [u8]| packed.read_exact(buffer).ok();
+            ferrible_unpack::unpack(&mut room, fill, |block| whole.extend_from_slice(block)).map(|()| whole)
         };
-        let content = self.inflated.get_or_init(inflate).as_deref();
-        content.ok_or_else(|| std::io::Error::other("the embedded module binary is damaged"))
+        let whole = self.whole.get_or_init(unpack).as_deref();
+        whole.ok_or_else(|| std::io::Error::other("the embedded module binary is damaged"))
+    }
+}
+
+impl Extra {
+    pub const fn new(deflated: &'static [u8], crc32: u32, size: u32, hash: &'static str) -> Extra {
+        Extra { deflated, crc32, size, hash }
     }
 
-    pub(crate) fn blob(&self, name: &str) -> Blob {
-        Blob { hash: self.hash.to_owned(), name: name.to_owned() }
+    /// The member between gzip's header and trailer, as the session takes every program.
+    pub(crate) fn gzipped(&self) -> Vec<u8> {
+        const HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
+        [HEADER, self.deflated, &self.crc32.to_le_bytes(), &self.size.to_le_bytes()].concat()
+    }
+
+    pub(crate) fn blob(&self) -> Blob {
+        Blob { hash: self.hash.to_owned(), name: "ferrible-extra".to_owned() }
     }
 }

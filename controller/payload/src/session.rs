@@ -9,7 +9,7 @@ use ferrible_pycompat::text::from_bytes;
 use ferrible_value::{Map, Value, json};
 use parking_lot::Mutex;
 
-use crate::connection::{EXTRA, Pending, Supply};
+use crate::connection::{Pending, Supply};
 use crate::mailbox::{Demand, Mailbox};
 use crate::sessions::Lease;
 use crate::upload::Upload;
@@ -150,7 +150,7 @@ impl Session {
                 }
                 request.module = module.name.to_owned();
                 request.args = to_json(&args)?;
-                request.extra = module.extra.then(|| self.lease.connection.platform.extra.blob(EXTRA));
+                request.extra = module.extra.then(|| self.lease.connection.platform.extra.blob());
                 module.extra.then_some(Supply::Extra)
             }
             Program::Python => {

@@ -24,7 +24,7 @@ pub fn interpreter(marker: &str) -> String {
 /// A binary to upload.
 pub struct Image<'a> {
     pub content: &'a [u8],
-    /// If `content` is in gzip's format: a small program that inflates and verifies it, which is sent first.
+    /// If `content` is packed: a small program that unpacks and verifies it, which is sent first.
     pub unpacker: Option<&'a [u8]>,
     /// What `uname -sm` may say, as a shell pattern.
     pub platform: &'a str,

@@ -11,9 +11,11 @@ what runs for each call keeps to plain descriptors and bytes.
 from __future__ import annotations
 
 import atexit
+import contextlib
 import gc
 import importlib
 import json
+import locale
 import os
 import select
 import signal
@@ -28,7 +30,8 @@ from types import ModuleType
 from typing import NamedTuple, NoReturn
 
 LIBRARY, OWNER = sys.argv[1], int(sys.argv[2])
-ENVIRONMENT = {b"=".join(variable) for variable in os.environb.items()}
+# What this interpreter has, which most calls have too.
+ENVIRONMENT: set[bytes] = set()
 PACKAGE_FOLDERS = [*sys.path[1:], *site.getsitepackages(), site.getusersitepackages()]
 PROFILE = "legacy"
 GRACE_SECONDS = 2
@@ -204,6 +207,20 @@ def serve(listener: socket.socket, stamps: list[int | None]) -> None:
             poller.register(call.caller, select.POLLHUP)
 
 
+def rehearse() -> None:
+    """Fills the caches that Python and AnsibleModule fill on first use, which each child would otherwise do anew."""
+    basic = sys.modules["ansible.module_utils.basic"]
+    untouched, own_locale = dict(vars(basic)), locale.setlocale(locale.LC_ALL)
+    arguments = {"ANSIBLE_MODULE_ARGS": {"path": "/", "_ansible_no_log": True}}
+    vars(basic).update(_ANSIBLE_ARGS=json.dumps(arguments).encode(), _ANSIBLE_PROFILE=PROFILE)
+    with contextlib.suppress(SystemExit):
+        module = basic.AnsibleModule({"path": {"type": "path"}, "count": {"type": "int", "default": 0}})
+        module.exit_json(changed=False, found={"names": ["one"], "count": 1})
+    sys.stdout.flush()
+    vars(basic).update(untouched)
+    locale.setlocale(locale.LC_ALL, own_locale)
+
+
 def main() -> None:
     sys.path[0] = LIBRARY
     stamps = package_stamps()
@@ -212,6 +229,8 @@ def main() -> None:
     writes_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     for name in ("basic", "_internal._json._profiles._module_legacy_c2m", "_internal._json._profiles._module_legacy_m2c"):
         importlib.import_module(f"ansible.module_utils.{name}")
+    rehearse()
+    ENVIRONMENT.update(b"=".join(variable) for variable in os.environb.items())
     sys.dont_write_bytecode = writes_no_bytecode
     # More files will arrive there, perhaps within the same tick of the folder's clock.
     for folder in [folder for folder in sys.path_importer_cache if folder.startswith(LIBRARY)]:

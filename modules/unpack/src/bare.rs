@@ -1,11 +1,8 @@
-//! What a C library would provide, on Linux for x86_64 and aarch64: a start, four system calls, memory, and the
+//! What a C library would provide, on Linux for x86_64 and aarch64: a start, four system calls, and the
 //! copying functions that compiled code calls.
 #![allow(unsafe_code)]
 
-use core::alloc::{GlobalAlloc, Layout};
 use core::arch::{asm, global_asm};
-use core::cell::UnsafeCell;
-use core::sync::atomic::{AtomicBool, Ordering};
 
 #[cfg(target_arch = "x86_64")]
 mod machine {
@@ -73,7 +70,7 @@ mod machine {
 extern "C" fn start() -> ! {
     // What does not fit in the pipe waits in sshd, which copies its whole buffer for every packet that it adds.
     set_pipe_size(1 << 20);
-    let is_unpacked = crate::unpack();
+    let is_unpacked = crate::unpack(&mut [0; ferrible_unpack::ROOM]);
     set_pipe_size(64 << 10);
     exit(usize::from(!is_unpacked))
 }
@@ -97,41 +94,25 @@ fn exit(code: usize) -> ! {
     }
 }
 
-pub fn read(buffer: &mut [u8]) -> Option<usize> {
-    // SAFETY: the kernel writes within the buffer.
-    unsafe { machine::call(machine::READ, 0, buffer.as_mut_ptr() as usize, buffer.len()) }.try_into().ok()
-}
-
-pub fn write(bytes: &[u8]) -> Option<usize> {
-    // SAFETY: the kernel reads within the slice.
-    unsafe { machine::call(machine::WRITE, 1, bytes.as_ptr() as usize, bytes.len()) }.try_into().ok()
-}
-
-/// Memory for the one allocation that there is: the inflater's state and window.
-#[repr(C, align(64))]
-struct Block {
-    bytes: UnsafeCell<[u8; Block::SIZE]>,
-    is_taken: AtomicBool,
-}
-
-impl Block {
-    const SIZE: usize = 128 << 10;
-}
-
-// SAFETY: the bytes are handed out once.
-unsafe impl Sync for Block {}
-
-// SAFETY: the block is handed out once, and only where it is large and aligned enough.
-unsafe impl GlobalAlloc for Block {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let fits = layout.size() <= Block::SIZE && layout.align() <= align_of::<Block>();
-        let is_free = !self.is_taken.load(Ordering::Relaxed);
-        self.is_taken.store(true, Ordering::Relaxed);
-        if fits && is_free { self.bytes.get().cast() } else { core::ptr::null_mut() }
+pub fn read_exact(mut buffer: &mut [u8]) -> Option<()> {
+    while !buffer.is_empty() {
+        // SAFETY: the kernel writes within the buffer.
+        let count = unsafe { machine::call(machine::READ, 0, buffer.as_mut_ptr() as usize, buffer.len()) };
+        buffer = buffer.get_mut(some_bytes(count)?..)?;
     }
-
-    unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+    Some(())
 }
 
-#[global_allocator]
-static MEMORY: Block = Block { bytes: UnsafeCell::new([0; Block::SIZE]), is_taken: AtomicBool::new(false) };
+pub fn write_all(mut bytes: &[u8]) -> Option<()> {
+    while !bytes.is_empty() {
+        // SAFETY: the kernel reads within the slice.
+        let count = unsafe { machine::call(machine::WRITE, 1, bytes.as_ptr() as usize, bytes.len()) };
+        bytes = bytes.get(some_bytes(count)?..)?;
+    }
+    Some(())
+}
+
+/// No handler is installed, so no call is interrupted.
+fn some_bytes(count: isize) -> Option<usize> {
+    count.try_into().ok().filter(|&count| count > 0)
+}

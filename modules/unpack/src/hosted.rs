@@ -2,11 +2,10 @@
 
 use std::io::{self, Read, Write};
 
-pub fn read(buffer: &mut [u8]) -> Option<usize> {
-    io::stdin().read(buffer).ok()
+pub fn read_exact(buffer: &mut [u8]) -> Option<()> {
+    io::stdin().read_exact(buffer).ok()
 }
 
-pub fn write(bytes: &[u8]) -> Option<usize> {
-    let mut output = io::stdout();
-    output.write_all(bytes).and_then(|()| output.flush()).ok().map(|()| bytes.len())
+pub fn write_all(bytes: &[u8]) -> Option<()> {
+    io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).ok()
 }

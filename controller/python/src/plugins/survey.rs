@@ -19,8 +19,8 @@ const SELF_CONTAINED: [&str; 6] = [
     "ansible.module_utils.parsing.convert_bool.",
 ];
 
-/// Words of a plugin that wants Jinja's context, or knows its own place, or imports by a computed name.
-const TELLTALES: [&str; 5] = ["jinja2", "__package__", "importlib", "__import__", "sys.modules"];
+/// Words of a plugin that knows its own place, or imports by a computed name.
+const TELLTALES: [&str; 4] = ["__package__", "importlib", "__import__", "sys.modules"];
 
 pub(super) struct PluginFile {
     pub path: PathBuf,
@@ -66,7 +66,7 @@ fn is_plain(code: &str) -> bool {
         SELF_CONTAINED.iter().any(|allowed| name.starts_with(allowed))
     };
     let imported = imports::written(code, "ansible.plugins.own.file", false);
-    imported.iter().filter(|name| name.starts_with("ansible")).all(is_allowed)
+    imported.iter().filter(|name| name.starts_with("ansible") || name.starts_with("jinja2")).all(is_allowed)
         && !TELLTALES.iter().any(|word| code.contains(word))
 }
 
@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn a_plugin_is_plain_unless_it_leans_on_ansible_or_jinja() {
         for (code, is_plain) in [
-            ("import re, json", true),
+            ("import re, json\n'Some jinja2 filters'", true),
             ("from ansible.errors import AnsibleFilterError", true),
             ("from ansible import errors", true),
             ("from ansible.module_utils.six.moves.urllib.parse import quote", true),
