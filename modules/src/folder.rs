@@ -135,7 +135,7 @@ pub fn write_new(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
 }
 
 /// Others see all of the file or none of it. With `durable`, so does whoever looks after a power cut.
-pub fn write_whole(path: &Path, content: &mut dyn Read, mode: u32, durable: bool) -> io::Result<()> {
+pub fn write_whole(path: &Path, content: &mut impl Read, mode: u32, durable: bool) -> io::Result<()> {
     let partial = path.with_file_name(format!(".{}", random_name()?));
     let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(&partial)?;
     let written = io::copy(content, &mut file).and_then(|_| if durable { file.sync_all() } else { Ok(()) });

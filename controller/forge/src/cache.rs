@@ -25,11 +25,12 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn content(&self) -> Result<Vec<u8>> {
-        files::read(&self.path)
+    /// Of its content, after which its file is named.
+    pub fn hash(&self) -> &[u8] {
+        self.path.file_name().unwrap_or_default().as_encoded_bytes()
     }
 
-    /// The same in gzip's format. Packing it anew would be most of what a module adds to a run.
+    /// Its content in gzip's format. Packing it anew would be most of what a module adds to a run.
     pub fn packed(&self) -> Result<Vec<u8>> {
         files::read(&self.packed_path())
     }

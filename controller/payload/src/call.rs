@@ -91,24 +91,21 @@ pub enum Input {
 /// A binary or script. A host receives it once in a run, however many calls and users run it.
 pub struct Artifact {
     pub(crate) blob: Blob,
-    content: Vec<u8>,
+    /// Nothing if it came packed.
+    content: Option<Vec<u8>>,
     packed: OnceLock<io::Result<Vec<u8>>>,
 }
 
 impl Artifact {
     /// `name` is the file's name on the host.
     pub fn new(name: &str, content: Vec<u8>) -> Arc<Artifact> {
-        let name = Path::new(name).file_name().map_or("program".into(), |name| name.to_string_lossy().into_owned());
-        let hash =
-            hex::encode(&Sha256::new().chain_update(&name).chain_update("/").chain_update(&content).finalize()[..16]);
-        Arc::new(Artifact { blob: Blob { hash, name }, content, packed: OnceLock::new() })
+        let blob = blob_of(name, &content);
+        Arc::new(Artifact { blob, content: Some(content), packed: OnceLock::new() })
     }
 
-    /// `packed` is `content` in gzip's format.
-    pub fn prepacked(name: &str, content: Vec<u8>, packed: Vec<u8>) -> Arc<Artifact> {
-        let artifact = Artifact::new(name, content);
-        artifact.packed.get_or_init(|| Ok(packed));
-        artifact
+    /// From its content in gzip's format, and a hash of that content.
+    pub fn prepacked(name: &str, hash: &[u8], packed: Vec<u8>) -> Arc<Artifact> {
+        Arc::new(Artifact { blob: blob_of(name, hash), content: None, packed: Ok(packed).into() })
     }
 
     pub fn read(path: &Path) -> Result<Arc<Artifact>> {
@@ -118,19 +115,26 @@ impl Artifact {
     }
 
     pub(crate) fn size(&self) -> usize {
-        self.content.len()
+        self.content.as_ref().or(self.packed.get().and_then(|packed| packed.as_ref().ok())).map_or(0, Vec::len)
     }
 
     pub(crate) fn store(&self, compress: bool) -> Vec<u8> {
+        let plain = self.content.as_deref().unwrap_or_default();
         let pack = || {
             let mut packed = Vec::new();
-            flate2::bufread::GzEncoder::new(&self.content[..], flate2::Compression::new(3)).read_to_end(&mut packed)?;
+            flate2::bufread::GzEncoder::new(plain, flate2::Compression::new(3)).read_to_end(&mut packed)?;
             Ok(packed)
         };
-        let packed = compress.then(|| self.packed.get_or_init(pack).as_ref().ok()).flatten();
-        let content = packed.unwrap_or(&self.content).clone();
-        Store { blob: self.blob.clone(), packed: packed.is_some(), content }.encode()
+        let is_packed = compress || self.content.is_none();
+        let packed = is_packed.then(|| self.packed.get_or_init(pack).as_deref().ok()).flatten();
+        Store { blob: self.blob.clone(), packed: packed.is_some(), content: packed.unwrap_or(plain).to_vec() }.encode()
     }
+}
+
+fn blob_of(name: &str, identity: &[u8]) -> Blob {
+    let name = Path::new(name).file_name().map_or("program".into(), |name| name.to_string_lossy().into_owned());
+    let hash = Sha256::new().chain_update(&name).chain_update("/").chain_update(identity).finalize();
+    Blob { hash: hex::encode(&hash[..16]), name }
 }
 
 impl fmt::Debug for Artifact {

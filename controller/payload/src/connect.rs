@@ -118,8 +118,8 @@ impl Dialer<'_> {
         errors.text.clear();
         let connection = Connection::start(login, platform, socket, errors, process);
         let connection = connection.map_err(|error| self.cannot_start(error))?;
-        let setup =
-            Setup { folders: login.folders.clone(), keep: login.keep_payload.then(|| platform.core.hash.into()) };
+        let keep = login.keep_payload.then(|| platform.core.hash.into());
+        let setup = Setup { folders: login.folders.clone(), keep, is_become: false };
         connection.send(Frame::new(Kind::Setup, 0, setup.encode()));
         Ok(connection)
     }

@@ -10,6 +10,8 @@ message! {
         pub folders: Vec<String>,
         /// The hash under which to keep the session's binary for later runs. Other programs are then kept too.
         pub keep: Option<String>,
+        /// Whether another session started this one, for another user.
+        pub is_become: bool,
     }
 }
 

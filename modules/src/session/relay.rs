@@ -73,7 +73,7 @@ impl Relay {
         }
         let Shell { socket, errors, terminal, .. } = shell;
         let mut pipe = Pipe::over(socket)?;
-        pipe.send(Frame::new(Kind::Setup, 0, Setup { folders, keep: None }.encode()));
+        pipe.send(Frame::new(Kind::Setup, 0, Setup { folders, keep: None, is_become: true }.encode()));
         let held = [errors.source, terminal.source, slave].into_iter().flatten().collect();
         let (escalation, calls) = (escalation.clone(), Vec::new());
         Ok(Relay { escalation, pid, pipe, calls, retired: false, logins, closed: None, held })

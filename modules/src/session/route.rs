@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ferrible_protocol::{Blob, Escalation, Frame, Kind, Request, Setup, Store, Wire};
 use ferrible_sdk::Definition;
@@ -47,11 +47,14 @@ impl Session<'_> {
                 Kind::Litter => job.note_litter(&frame),
                 Kind::Panic => self.fail(id, frame.text()),
                 kind if kind.ends_call() => {
-                    self.leaving.push(self.jobs.remove(index).finish());
-                    if freshness::of_rules() != self.rules {
+                    let job = self.jobs.remove(index);
+                    if self.storage.setup.is_become && freshness::of_rules() != self.rules {
                         self.upstream.send(Frame::empty(Kind::Retire, 0));
                     }
                     self.answer(frame);
+                    // The result need not wait for the tidying. A broken pipe is noticed in the next turn.
+                    let _ = self.upstream.flush();
+                    self.leaving.push(job.finish());
                 }
                 _ => self.pass_up(frame),
             }
@@ -149,6 +152,8 @@ impl Session<'_> {
         let temp_dir = self.storage.folder()?.join(id.to_string());
         let child = self.spare.take().filter(Child::is_alive).map_or_else(|| self.fork(), Ok)?;
         self.jobs.push(child.start(id, request, temp_dir));
+        // The kernel expects whoever wakes another to sleep, and has queued the child behind this process.
+        std::thread::sleep(Duration::from_micros(1));
         call::find(self.modules, &request.module).map(Definition::shared_spec);
         // If this fails, the next call tries again, and says why.
         self.spare = self.fork().ok();

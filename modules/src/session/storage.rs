@@ -1,14 +1,15 @@
 //! What a session has on disk: its own binary, the programs that were shipped to it, and its calls' temporary folders.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ferrible_protocol::bootstrap::KEPT_FOLDER;
-use ferrible_protocol::{Blob, Setup, Store};
+use ferrible_protocol::{Blob, CHUNK, Setup, Store};
+use flate2::bufread::GzDecoder;
 
 use crate::folder::{Folder, age, expand, is_mine, is_same, make_private, write_whole};
 
@@ -113,7 +114,7 @@ impl Storage {
         make_private(path.parent().unwrap_or(&path))?;
         let mut content = store.content.as_slice();
         match store.packed {
-            true => write_whole(&path, &mut flate2::bufread::GzDecoder::new(content), 0o700, durable),
+            true => write_whole(&path, &mut BufReader::with_capacity(CHUNK, GzDecoder::new(content)), 0o700, durable),
             false => write_whole(&path, &mut content, 0o700, durable),
         }
     }

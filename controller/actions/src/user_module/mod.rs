@@ -48,7 +48,7 @@ impl UserModules {
             return Ok(known.clone());
         }
         let name = source.file_stem().unwrap_or_default().to_string_lossy();
-        let artifact = Artifact::prepacked(&name, program.content()?, program.packed()?);
+        let artifact = Artifact::prepacked(&name, program.hash(), program.packed()?);
         Ok(compiled.entry(program.path).or_insert(artifact).clone())
     }
 
