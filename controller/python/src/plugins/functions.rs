@@ -7,7 +7,7 @@ use ferrible_template::{PluginKind, Plugins, Templar};
 use ferrible_value::{Error, ErrorKind, Map, Result, Text, Value, map, notice};
 
 use super::survey::PluginFile;
-use super::{PythonPlugins, wire};
+use super::{Home, PythonPlugins, wire};
 use crate::Installation;
 
 fn kind_of(kind: PluginKind) -> Kind {
@@ -64,15 +64,14 @@ impl PythonPlugins {
         Ok(self.load(&*self.plain()?, request)?.is_truthy())
     }
 
-    /// Nothing if there is no such plugin; or else its file, if it runs in the plain helper.
-    fn locate(&self, kind: PluginKind, name: &str) -> Result<Option<Option<Arc<PluginFile>>>> {
+    fn locate(&self, kind: PluginKind, name: &str) -> Result<Option<Home>> {
         if kind == PluginKind::Lookup {
-            return Ok(self.may_have(kind, name)?.then_some(None));
+            return Ok(self.may_have(kind, name)?.then_some(Home::Hosted));
         }
         // If it fails to load, ansible-core is the one to say why.
         let plain = self.plain_candidate(kind, name).filter(|file| self.defines(kind, name, file).unwrap_or(false));
-        if plain.is_some() {
-            return Ok(Some(plain));
+        if let Some(file) = plain {
+            return Ok(Some(Home::Plain(file)));
         }
         if !self.may_have(kind, name)? {
             return Ok(None);
@@ -86,12 +85,12 @@ impl PythonPlugins {
             };
             // A missing interpreter is an error, and no file's fault.
             self.plain()?;
-            return Ok(self.files(kind).into_iter().find(loads).map(Some));
+            return Ok(self.files(kind).into_iter().find(loads).map(Home::Plain));
         }
         let request = map! { "do" => "has", "kind" => kind.to_string(), "name" => name };
         let found = self.hosted().and_then(|helper| self.load(&helper, request));
         let found = found.map_err(|error| error.context(format_args!("The {kind} plugin '{name}' failed to load")))?;
-        Ok(found.is_truthy().then_some(None))
+        Ok(found.is_truthy().then_some(Home::Hosted))
     }
 
     /// False when the files alone show that there is no such plugin.
@@ -122,7 +121,7 @@ impl Plugins for PythonPlugins {
             return Ok(true);
         }
         let found = self.locate(kind, name)?;
-        Ok(found.map(|file| self.found.lock().insert(key, file)).is_some())
+        Ok(found.map(|home| self.found.lock().insert(key, home)).is_some())
     }
 
     fn replaces(&self, kind: PluginKind, name: &str) -> bool {
@@ -163,9 +162,9 @@ impl Plugins for PythonPlugins {
             "keywords" => wire::encode(&keywords.clone().into())?,
             "base" => Text::from(templar.playbook_dir().as_path()),
         };
-        let file = self.found.lock().get(&(kind, name.to_owned())).cloned().flatten();
+        let home = self.found.lock().get(&(kind, name.to_owned())).cloned();
         let is_data = || arguments.iter().chain(keywords.values()).all(wire::is_data);
-        if let Some(file) = file.filter(|_| is_data() || self.finder.installed_core().is_none()) {
+        if let Some(Home::Plain(file)) = home.filter(|_| is_data() || self.finder.installed_core().is_none()) {
             request.update(&map! { "name" => last_part(name), "file" => &*file.path });
             // Nothing has said yet which plugin it was that failed.
             let unblamed = |error: Error| match error.kind() {

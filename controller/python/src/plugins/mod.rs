@@ -33,8 +33,14 @@ pub struct PythonPlugins {
     finder: Arc<Finder>,
 
     surveys: Mutex<HashMap<PathBuf, Vec<Arc<PluginFile>>>>,
-    /// With its file, if the plugin runs in the plain helper.
-    found: Mutex<HashMap<(PluginKind, String), Option<Arc<PluginFile>>>>,
+    found: Mutex<HashMap<(PluginKind, String), Home>>,
+}
+
+/// Which helper runs a filter, test or lookup.
+#[derive(Clone)]
+enum Home {
+    Plain(Arc<PluginFile>),
+    Hosted,
 }
 
 /// The helpers of this process, by their settings. An included role may bring more plugin folders, which takes another.
