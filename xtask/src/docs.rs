@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use ferrible_docs::{Page, markdown};
 use serde_json::Value;
 
-/// Write docs/settings.md, and the module reference under docs/modules
+/// Write docs/settings.md, docs/performance.svg, and the module reference under docs/modules
 #[derive(clap::Args)]
 pub struct Docs {
     /// The ferrible to ask
@@ -34,17 +34,21 @@ impl Docs {
         let mut wanted: BTreeMap<_, _> =
             pages.iter().map(|page| (markdown::file_name(page), markdown::page(page))).collect();
         wanted.insert("README.md".into(), markdown::index(&pages));
-        let folder = ferrible_tests::checkout().join("docs/modules");
-        let settings = ferrible_tests::checkout().join("docs/settings.md");
+        let docs = ferrible_tests::checkout().join("docs");
+        let folder = docs.join("modules");
+        let chart = crate::chart::draw(&fs::read_to_string(docs.join("performance.md"))?)?;
+        let single = [("settings.md", crate::settings::page()), ("performance.svg", chart)];
         if self.check {
-            let settings_are_current = fs::read_to_string(&settings).is_ok_and(|old| old == crate::settings::page());
-            ensure!(settings_are_current, "docs/settings.md is out of date: run `cargo xtask docs`");
+            for (name, text) in single {
+                let is_current = fs::read_to_string(docs.join(name)).is_ok_and(|old| old == text);
+                ensure!(is_current, "docs/{name} is out of date: run `cargo xtask docs`");
+            }
             let is_current =
                 |(name, text): (&String, &String)| fs::read_to_string(folder.join(name)).is_ok_and(|old| old == *text);
             let all_current = wanted.iter().all(is_current) && fs::read_dir(&folder)?.count() == wanted.len();
             ensure!(all_current, "docs/modules is out of date: run `cargo xtask docs`");
         } else {
-            fs::write(settings, crate::settings::page())?;
+            single.iter().try_for_each(|(name, text)| fs::write(docs.join(name), text))?;
             let _ = fs::remove_dir_all(&folder);
             fs::create_dir_all(&folder)?;
             wanted.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cases;
+mod chart;
 mod dist;
 mod docs;
 mod faults;

@@ -20,7 +20,8 @@ use self::workloads::Workload;
 /// timed run. The figure is the median. All must end on the same recap.
 #[derive(Args)]
 pub struct Bench {
-    /// Any of site, site-far, site-fresh, steps, fleet, logic, files and python, or PLAYBOOK:HOSTS [default: all those]
+    /// Any of site, site-far, site-fresh, steps, fleet, logic, files and python [default: all those]; fleet-250; or
+    /// PLAYBOOK:HOSTS
     workloads: Vec<String>,
     /// The ferrible to time [default: a new release build]
     #[arg(long)]

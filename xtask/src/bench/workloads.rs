@@ -39,6 +39,9 @@ const WORKLOADS: [(&str, &str, usize, Setting); 8] = [
     ("python", "xtask/bench/python/python.yml", 2, Setting::Converged),
 ];
 
+/// For comparing connections, and so timed only when it is named.
+const LARGE_FLEET: (&str, &str, usize, Setting) = ("fleet-250", "xtask/bench/fleet.yml", 250, Setting::Light);
+
 pub struct Workload {
     pub name: String,
     playbook: PathBuf,
@@ -50,7 +53,8 @@ impl Workload {
     pub fn select(names: &[String]) -> Result<Vec<Self>> {
         let all = WORKLOADS.map(|(name, ..)| name.to_owned());
         let workloads = if names.is_empty() { &all } else { names }.iter().map(|name| {
-            let (playbook, hosts, setting) = match WORKLOADS.iter().find(|known| known.0 == name) {
+            let (playbook, hosts, setting) = match WORKLOADS.iter().chain([&LARGE_FLEET]).find(|known| known.0 == name)
+            {
                 Some(&(_, playbook, hosts, setting)) => (checkout().join(playbook), hosts, setting),
                 None => {
                     let (playbook, hosts) = name.rsplit_once(':').with_context(|| format!("no workload '{name}'"))?;
