@@ -116,10 +116,14 @@ def connects_ahead(rig: Rig) -> None:
     run = rig.start(rig.play(wait, hosts="many*"), *many_names(rig, 4), "-f", "2")
 
     def sessions() -> int:
-        return sum("--session" in command and "eval" not in command for command in rig.host.processes().values())
+        """A session's children have its command line."""
+        return len({line for line in rig.host.processes().values() if "--session" in line and "eval" not in line})
 
-    run.reach("four sessions and two calls", lambda: sessions() == 6)
-    expect(len(list(rig.host.path().glob("many*"))) <= 2, "more than two hosts ran the task at once")
+    def calls() -> int:
+        return len(list(rig.host.path().glob("many*")))
+
+    run.reach("four sessions and two calls", lambda: sessions() == 4 and calls() >= 2)
+    expect(calls() == 2, "more than two hosts ran the task at once")
     rig.host.path("release").touch()
     run.wait().succeeded()
 

@@ -115,9 +115,9 @@ def other_libc(rig: Rig) -> None:
     install(rig, "busybox-static musl")
     rig.host.sh(
         f"mkdir /jail; cd /jail; mkdir -p bin dev etc lib proc sys tmp home/deploy .{DIR}; chown deploy home/deploy;"
-        "cp /bin/busybox bin; cp -L /lib/ld-musl-* lib; chroot . busybox --install -s /bin;"
+        "cp /bin/busybox bin; cp -L /lib/ld-musl-* lib; chroot . /bin/busybox --install -s /bin;"
         f"for shared in /dev /proc /sys {DIR}; do mount --bind $shared .$shared; done; usermod -s /bin/sh deploy;"
-        "cp /etc/passwd /etc/group etc; echo 127.0.0.1 localhost itself >etc/hosts; echo 3.20.0 >etc/alpine-release"
+        "cp /etc/passwd /etc/group etc; echo 127.0.0.1 localhost itself >etc/hosts; echo ID=alpine >etc/os-release"
     )
     configure_sshd(rig.host, "Match User deploy\nChrootDirectory /jail")
     expect_ordinary_play(rig)

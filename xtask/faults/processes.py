@@ -6,6 +6,14 @@ from rig import DIR, GRACE, MB, NEW, QUICK_LIMIT, Rig, eventually, expect
 
 
 @drill
+def waiting_child_killed(rig: Rig) -> None:
+    """A task that kills the child that was forked for the next one does not fail that task."""
+    kill = 'sleep 0.2; for pid in $(pgrep -P $(ps -o ppid= $PPID)); do [ $pid = $PPID ] || kill -9 $pid; echo; done | wc -l'
+    rig.run(shell(kill, register="children", failed_when="children.stdout != '2'"), put("after", NEW)).succeeded()
+    expect_file(rig.host, "after", NEW)
+
+
+@drill
 def no_state_leaks(rig: Rig) -> None:
     """One task's environment, folder and umask do not reach the next."""
     state = f'echo "${{LEAK-unset}} $(pwd) $(umask)" >{DIR}/'
