@@ -216,12 +216,12 @@ impl Writer<'_> {
             _ if self.style.readable && text.contains('\n') => ScalarStyle::Literal,
             _ => ScalarStyle::Plain,
         };
-        let (tag, text) = (format!("tag:yaml.org,2002:{kind}"), self.stand_in(text));
+        let (style, tag, text) = (unambiguous(style, text), format!("tag:yaml.org,2002:{kind}"), self.stand_in(text));
         self.emit(Event::scalar(None, Some(&tag), &text, may_be_plain, kind == "str", style))
     }
 
     fn tagged(&mut self, tag: &str, text: &str, style: ScalarStyle) -> Result<()> {
-        let text = self.stand_in(text);
+        let (style, text) = (unambiguous(style, text), self.stand_in(text));
         self.emit(Event::scalar(None, Some(tag), &text, false, false, style))
     }
 
@@ -248,4 +248,10 @@ fn float(number: f64) -> String {
         text if !text.contains('.') => text.replace('e', ".0e"),
         text => text.into(),
     }
+}
+
+/// YAML 1.1 takes these characters for line breaks, and indents after them, while 1.2 takes them for text. Escaped, they
+/// mean the same to both.
+fn unambiguous(style: ScalarStyle, text: &str) -> ScalarStyle {
+    if text.contains(['\u{85}', '\u{2028}', '\u{2029}']) { ScalarStyle::DoubleQuoted } else { style }
 }

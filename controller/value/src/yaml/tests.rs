@@ -126,3 +126,13 @@ fn what_is_written_reads_back() {
         assert_eq!(json::parse(&text).expect(&text), value, "{text}");
     }
 }
+
+#[test]
+fn unicode_line_breaks_read_back() {
+    for text in ["a\u{85}b", "a\u{2028}b", "a\u{2029}b\nc"] {
+        let value = Value::from(crate::map! { "key" => text });
+        for style in [Style::default(), Style::block(), Style { default_style: Some('|'), ..Style::block() }] {
+            assert_eq!(parse(&dump(&value, &style).unwrap()).unwrap(), value);
+        }
+    }
+}
