@@ -25,3 +25,9 @@ grep -rhoP '=> \K\{".{1,200}\}$' ../tests --include=expected.txt | tee >(seed fi
 grep -rhoP "(regexp?|cmd|command|shell): '?\K.*" ../tests --include='*.yml' | seed text
 mkdir -p corpus/vault
 printf '$ANSIBLE_VAULT;1.2;AES256;id\n30300a30300a3030\n' >corpus/vault/envelope
+copy sources '*.py' '*.rs'
+printf '%s\n' 'a[?b > `1`].c | sort(@)' 'd.e[][0]' '{x: a[*].b, y: length(d)}' 'sort_by(a, &b)[-1:]' 10.0.0.1/24 ::1/64 u=rwX,g+s | seed sources
+key='ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA'
+# The first byte chooses the module, as its code's last digit.
+printf '%s\n' 'Za=1' '[# BEGIN ANSIBLE MANAGED BLOCK' '\[a]' "]a $key" "^from=\"b\" $key c" '_a soft nofile 2' \
+  '`#Ansible: a' 'atmpfs /a tmpfs defaults 0 0' 'ba = 1' 'c[a]' | seed host_files
