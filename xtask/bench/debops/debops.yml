@@ -8,7 +8,7 @@
     core__base_packages: []
     etc_services__base_packages: []
     # By default these are random.
-    cron__crontab_offset_seeds: [one, two, three, four, five, six, seven, eight]
+    cron__crontab_offset_seeds: [a, b, c, d, e, f, g, h, i, j, k, l]
     cron__jobs: {tidy: {job: /bin/true, hour: "3", minute: "1"}}
     environment__variables: [{SHOP_ENV: prod}]
     resources__paths: [{path: /srv/shop/a, mode: "0750"}]
