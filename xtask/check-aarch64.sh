@@ -13,12 +13,13 @@ if [[ ${2:-} != --inside ]]; then
   scratch=$(mktemp -d)
   trap 'rm -rf --one-file-system "$scratch"' EXIT
   cd "$scratch"
-  mkdir -p apt/lists/partial root/{dev,etc,proc,root,sys,tmp}
+  mkdir -p apt/lists/partial root/{bin,dev,etc,proc,root,sys,tmp}
   apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User=root
     -o Dir::State="$scratch/apt" -o Dir::Cache="$scratch/apt" -o Dir::State::status=/dev/null)
   "${apt[@]}" update
   "${apt[@]}" download busybox-static
-  dpkg-deb -x busybox-static_*.deb root
+  dpkg-deb -x busybox-static_*.deb package
+  find package -path '*/bin/busybox' -exec cp {} root/bin \;
   unshare --user --map-root-user --mount "$checkout/xtask/check-aarch64.sh" "$ferrible" --inside
   exit
 fi
@@ -27,8 +28,7 @@ mkdir binfmt library
 mount -t binfmt_misc none binfmt
 cat /usr/lib/binfmt.d/qemu-aarch64.conf >binfmt/register
 for shared in dev proc sys; do mount --rbind "/$shared" "root/$shared"; done
-mkdir -p root/bin
-chroot root "$(cd root && find . -name busybox -type f -printf '/%P')" --install -s /bin
+chroot root /bin/busybox --install -s /bin
 echo root:x:0:0::/root:/bin/sh >root/etc/passwd
 echo root:x:0: >root/etc/group
 cat >ssh <<EOF
