@@ -1,6 +1,7 @@
 //! A session's private folder. It is locked while in use, which is how a later session tells what was left behind.
 
 use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
@@ -26,7 +27,8 @@ impl Folder {
     pub fn adopt(path: PathBuf) -> io::Result<Folder> {
         let path = std::path::absolute(path)?;
         let lock = File::open(&path)?;
-        if lock.try_lock().is_ok() {
+        // Only a sweep can hold the lock, and not for long.
+        if lock.lock().is_ok() {
             // Without the file, it is swept after a day.
             let _ = write_new(&path.join(OWNER_FILE), gethostname()?.as_encoded_bytes(), 0o700);
         }
@@ -62,9 +64,16 @@ impl Folder {
         if !is_mine(&about) && (about.uid() != 0 || about.mode() & 0o1000 == 0) {
             return Err(io::Error::other(format!("another user could replace what is put in {}", parent.display())));
         }
-        let path = parent.join(format!("{FOLDER_PREFIX}{}", random_name()?));
-        DirBuilder::new().mode(0o700).create(&path)?;
-        Folder::adopt(path)
+        loop {
+            let path = std::path::absolute(parent.join(format!("{FOLDER_PREFIX}{}{}", random_name()?, host_tag())))?;
+            DirBuilder::new().mode(0o700).create(&path)?;
+            // Until it is locked, another session may sweep it.
+            match Folder::adopt(path) {
+                Ok(folder) if folder.is_intact() => return Ok(folder),
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
     }
 
     /// A task may clear out the parent, after which anyone could make a folder of the same name.
@@ -89,6 +98,7 @@ impl Folder {
     /// Removes the neighbours that a power cut or a `kill -9` left.
     pub fn sweep(&self) {
         let neighbours = self.path.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten();
+        let tag = host_tag();
         for entry in neighbours.take(10_000).flatten() {
             let (path, name) = (entry.path(), entry.file_name());
             if name.as_encoded_bytes().starts_with(FOLDER_PREFIX.as_bytes())
@@ -97,14 +107,26 @@ impl Folder {
                 && about.is_dir()
                 && is_mine(&about)
             {
-                let owner = fs::read(path.join(OWNER_FILE));
-                let ours = owner.is_ok_and(|owner| gethostname().is_ok_and(|host| host.as_encoded_bytes() == owner));
-                if (ours || age(&about) > DAY) && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
+                let is_named_here = |owner| gethostname().is_ok_and(|host| host.as_encoded_bytes() == owner);
+                let ours = name.as_encoded_bytes().ends_with(tag.as_bytes())
+                    || fs::read(path.join(OWNER_FILE)).is_ok_and(is_named_here);
+                if (ours || age(&about) > DAY)
+                    && let Ok(folder) = File::open(&path)
+                    && folder.try_lock().is_ok()
+                {
                     let _ = fs::remove_dir_all(path);
                 }
             }
         }
     }
+}
+
+/// Ends the name of a folder that a session makes. Unlike the file, it is there from the first moment to the last,
+/// whenever the session is killed. A shell's folder has the shell to remove it.
+fn host_tag() -> String {
+    let mut hasher = DefaultHasher::new();
+    gethostname().ok().hash(&mut hasher);
+    format!("-{:016x}", hasher.finish())
 }
 
 /// With `~` and variables expanded.
@@ -151,11 +173,16 @@ mod tests {
     fn a_sweep_removes_only_what_this_host_abandoned() {
         let parent = tempfile::tempdir().unwrap();
         let make = || Folder::create_under(parent.path()).unwrap();
-        let (sweeper, in_use, abandoned, elsewhere) = (make(), make(), make().path, make().path);
+        let (sweeper, in_use, abandoned, half_removed) = (make(), make(), make().path, make().path);
+        fs::remove_file(half_removed.join(OWNER_FILE)).unwrap();
+        let [of_a_shell, elsewhere] = ["a", "b"].map(|name| {
+            let path = parent.path().join(format!("{FOLDER_PREFIX}{name}"));
+            fs::create_dir(&path).and_then(|()| Folder::adopt(path)).unwrap().path
+        });
         fs::write(elsewhere.join(OWNER_FILE), "another host").unwrap();
         sweeper.sweep();
-        let kept = [&sweeper.path, &in_use.path, &abandoned, &elsewhere].map(|path| path.exists());
-        assert_eq!(kept, [true, true, false, true]);
+        let paths = [&sweeper.path, &in_use.path, &abandoned, &half_removed, &of_a_shell, &elsewhere];
+        assert_eq!(paths.map(|path| path.exists()), [true, true, false, false, false, true]);
     }
 
     #[test]
