@@ -213,7 +213,8 @@ def rehearse() -> None:
     untouched, own_locale = dict(vars(basic)), locale.setlocale(locale.LC_ALL)
     arguments = {"ANSIBLE_MODULE_ARGS": {"path": "/", "_ansible_no_log": True}}
     vars(basic).update(_ANSIBLE_ARGS=json.dumps(arguments).encode(), _ANSIBLE_PROFILE=PROFILE)
-    with contextlib.suppress(SystemExit):
+    # A project may bring its own basic.py. What is wrong with that is for a real call to say.
+    with contextlib.suppress(SystemExit, Exception):
         module = basic.AnsibleModule({"path": {"type": "path"}, "count": {"type": "int", "default": 0}})
         module.exit_json(changed=False, found={"names": ["one"], "count": 1})
     sys.stdout.flush()
